@@ -1,0 +1,136 @@
+package state
+
+import (
+	"github.com/runnel-sql/runnel/internal/memory"
+	"github.com/runnel-sql/runnel/vector"
+)
+
+// cachedBuckets is about the size past which an index and its entries miss the core's own cache.
+const cachedBuckets = 1 << 13
+
+// index finds entries by owner and key, with linear probing. A bucket is hash<<32 | slot, or zero.
+type index struct {
+	buckets []uint64
+	// warmth keeps the loads of warm from being optimised away.
+	warmth uint64
+}
+
+func ownedHash(hash uint32, owner Slot) uint32 { return hash + uint32(owner)*0x9e3779b1 }
+
+// ownerAt treats no owners as the keys of a table, which have none.
+func ownerAt(owners []Slot, i int) Slot {
+	if i < len(owners) {
+		return owners[i]
+	}
+	return None
+}
+
+// probe returns the slot of key i under owner, or None and the bucket where it belongs.
+func (x *index) probe(r *Records, owner Slot, keys *Keys, i int) (slot Slot, bucket int) {
+	buckets, c := x.buckets, &keys.cells[i]
+	hash, mask := ownedHash(keys.hashes[i], owner), len(buckets)-1
+	for bucket = int(hash) & mask; buckets[bucket] != 0; bucket = (bucket + 1) & mask {
+		if uint32(buckets[bucket]>>32) != hash {
+			continue
+		}
+		slot = Slot(buckets[bucket])
+		entry := r.entries[int(slot)*r.stride:][:valueWord]
+		if Slot(entry[headerWord]>>32) == owner && entry[keyWord+1] == c[1] &&
+			(entry[keyWord] == c[0] && !c.isLong() || r.hasKey(slot, c, keys, i)) {
+			return slot, bucket
+		}
+	}
+	return None, bucket
+}
+
+// warm loads the keys' buckets and likely entries in loops with no branches, so that the cache
+// misses of a batch overlap. It leaves slots at the batch's length.
+func (x *index) warm(r *Records, owners []Slot, keys *Keys, slots []Slot) []Slot {
+	slots = vector.Resized(slots, keys.Len())
+	if len(x.buckets) <= cachedBuckets {
+		return slots
+	}
+	buckets, mask := x.buckets, len(x.buckets)-1
+	for i, hash := range keys.hashes {
+		slots[i] = Slot(buckets[int(ownedHash(hash, ownerAt(owners, i)))&mask])
+	}
+	entries, stride, sum := r.entries, r.stride, uint64(0)
+	for _, slot := range slots {
+		sum += entries[int(slot)*stride] + entries[int(slot)*stride+stride-1]
+	}
+	x.warmth = sum
+	return slots
+}
+
+func (x *index) findAll(r *Records, owners []Slot, keys *Keys, slots []Slot) []Slot {
+	if r.count == 0 {
+		slots = vector.Resized(slots, keys.Len())
+		clear(slots)
+		return slots
+	}
+	slots = x.warm(r, owners, keys, slots)
+	for i := range slots {
+		slots[i], _ = x.probe(r, ownerAt(owners, i), keys, i)
+	}
+	return slots
+}
+
+func (x *index) find(r *Records, owner Slot, keys *Keys, i int) Slot {
+	if r.count == 0 {
+		return None
+	}
+	slot, _ := x.probe(r, owner, keys, i)
+	return slot
+}
+
+// insert adds key i, which probe has not found, at the bucket that it gave.
+func (x *index) insert(r *Records, owner Slot, keys *Keys, i, bucket int) Slot {
+	slot := r.add(owner, keys.groups[i], keys.cells[i], keys.Key(i))
+	x.buckets[bucket] = uint64(ownedHash(keys.hashes[i], owner))<<32 | uint64(slot)
+	x.reserve(r)
+	return slot
+}
+
+// reserve keeps the index at most half full.
+func (x *index) reserve(r *Records) {
+	if 2*r.count >= len(x.buckets) {
+		x.grow(r.store.pool)
+	}
+}
+
+func (x *index) grow(pool *memory.Pool) {
+	old := x.buckets
+	x.buckets = memory.Allocate[uint64](pool, max(2*len(old), 16))
+	mask := len(x.buckets) - 1
+	for _, held := range old {
+		if held == 0 {
+			continue
+		}
+		bucket := int(held>>32) & mask
+		for x.buckets[bucket] != 0 {
+			bucket = (bucket + 1) & mask
+		}
+		x.buckets[bucket] = held
+	}
+	memory.Free(pool, old)
+}
+
+// delete moves later buckets back into the gap, so that the index needs no tombstones.
+func (x *index) delete(r *Records, slot Slot) {
+	buckets, mask := x.buckets, len(x.buckets)-1
+	gap := int(ownedHash(uint32(r.cell(slot).hash()), r.ownerOf(slot))) & mask
+	for Slot(buckets[gap]) != slot {
+		gap = (gap + 1) & mask
+	}
+	for next := (gap + 1) & mask; buckets[next] != 0; next = (next + 1) & mask {
+		if home := int(buckets[next]>>32) & mask; (next-home)&mask >= (next-gap)&mask {
+			buckets[gap], gap = buckets[next], next
+		}
+	}
+	buckets[gap] = 0
+}
+
+func (x *index) release(pool *memory.Pool) {
+	memory.Free(pool, x.buckets)
+	x.buckets = nil
+}
