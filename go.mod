@@ -4,4 +4,4 @@ go 1.26
 
 require github.com/agnivade/levenshtein v1.2.2
 
-require github.com/cespare/xxhash/v2 v2.3.0 // indirect
+require github.com/cespare/xxhash/v2 v2.3.0
