@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/runnel-sql/runnel/internal/display"
 	"github.com/runnel-sql/runnel/types"
 	"github.com/runnel-sql/runnel/vector"
 )
@@ -31,7 +32,7 @@ func valueText(v *vector.Vector, row int) string {
 	if v.IsNull(row) {
 		return "NULL"
 	}
-	text := string(appendValueKey(nil, v, row))
+	text := string(display.Append(nil, v, row, nil))
 	switch k := v.Type.Kind; {
 	case k.IsText():
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
