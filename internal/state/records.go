@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/runnel-sql/runnel/internal/memory"
+	"github.com/runnel-sql/runnel/vector"
 )
 
 // Slot is the address of an entry. It holds until the entry is deleted or the operator's call
@@ -65,6 +66,8 @@ type Records struct {
 	touchedWord  int
 	changedSlots []Slot
 	sweptTo      Slot
+	// warmth keeps the early loads of Blobs from being optimised away.
+	warmth uint64
 }
 
 func (r *Records) init(store *Store, name string, layout Layout, owner *Table, scratch bool) {
@@ -105,6 +108,30 @@ func (r *Records) Flat() (words []uint64, stride int) {
 // Blob returns blob i of an entry.
 func (r *Records) Blob(slot Slot, i int) []byte {
 	return r.arena.bytes(*r.word(slot, valueWord+r.layout.Words+i))
+}
+
+// Blobs returns, in the memory of blobs, blob i of each entry, which is empty for None. It loads the
+// start of each in loops with no branches, so that the cache misses of a batch overlap.
+func (r *Records) Blobs(slots []Slot, i int, blobs [][]byte) [][]byte {
+	blobs = vector.Resized(blobs, len(slots))
+	if r.count == 0 {
+		clear(blobs)
+		return blobs
+	}
+	entries, stride, warmth := r.entries[valueWord+r.layout.Words+i:], r.stride, uint64(0)
+	for _, slot := range slots {
+		warmth += entries[int(slot)*stride]
+	}
+	for at, slot := range slots {
+		blobs[at] = r.arena.bytes(entries[int(slot)*stride])
+	}
+	for _, blob := range blobs {
+		if len(blob) > 0 {
+			warmth += uint64(blob[0])
+		}
+	}
+	r.warmth = warmth
+	return blobs
 }
 
 // SetBlob stores a copy of value as blob i of an entry.

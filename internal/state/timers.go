@@ -61,6 +61,13 @@ func (t *Table) SetTimer(slot Slot, time int64) {
 	t.Touch(slot)
 }
 
+// SetTimerBy sets an entry's timer, unless it is set for earlier already.
+func (t *Table) SetTimerBy(slot Slot, time int64) {
+	if due, set := t.Timer(slot); !set || time < due {
+		t.SetTimer(slot, time)
+	}
+}
+
 // ClearTimer removes an entry's timer, if it has one.
 func (t *Table) ClearTimer(slot Slot) {
 	time, set := t.Timer(slot)

@@ -1,12 +1,17 @@
 package state
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+)
 
 // Tree keeps entries under a key in the byte order of their subkeys, such as AppendSortKey makes.
 // It is a treap whose priorities are hashes of the slots.
 type Tree struct {
 	Chain
 	rootWord, branchWord int
+	subkey               []byte
 }
 
 // Tree declares a tree under each key of the table.
@@ -61,10 +66,44 @@ func (t *Tree) Upsert(owner Slot, subkey []byte) (slot Slot, added bool) {
 		t.Touch(floor)
 		return floor, false
 	}
-	slot = t.add(owner, 0, cellOf(subkey), subkey)
+	return t.addAfter(owner, floor, subkey), true
+}
+
+// SequenceBytes is the length of the number that Append puts after a prefix. With it, the sort key
+// of an integer still fits in a cell.
+const SequenceBytes = 6
+
+// Append adds an entry after all that have the prefix. Its subkey is the prefix and a number that
+// counts up from zero. No prefix may be the start of another.
+func (t *Tree) Append(owner Slot, prefix []byte) Slot {
+	floor, sequence := t.LastWith(owner, prefix), uint64(0)
+	if floor != None && bytes.HasPrefix(t.Key(floor), prefix) {
+		sequence = t.Sequence(floor) + 1
+	}
+	t.subkey = binary.BigEndian.AppendUint64(t.subkey[:len(prefix)], sequence<<(64-8*SequenceBytes))
+	return t.addAfter(owner, floor, t.subkey[:len(prefix)+SequenceBytes])
+}
+
+// LastWith returns the last entry that Append made with this prefix or a lesser one, or None.
+func (t *Tree) LastWith(owner Slot, prefix []byte) Slot {
+	t.subkey = binary.BigEndian.AppendUint64(append(t.subkey[:0], prefix...), math.MaxUint64)
+	return t.Floor(owner, t.subkey)
+}
+
+// Sequence returns the number in the subkey of an entry that Append made.
+func (t *Tree) Sequence(slot Slot) (sequence uint64) {
+	key := t.Key(slot)
+	for _, digit := range key[len(key)-SequenceBytes:] {
+		sequence = sequence<<8 | uint64(digit)
+	}
+	return sequence
+}
+
+func (t *Tree) addAfter(owner, floor Slot, subkey []byte) Slot {
+	slot := t.add(owner, 0, cellOf(subkey), subkey)
 	t.insertAfter(owner, floor, slot)
 	t.setRoot(owner, t.insert(t.root(owner), slot, t.Key(slot)))
-	return slot, true
+	return slot
 }
 
 // Delete removes an entry.

@@ -1,0 +1,210 @@
+package join
+
+import (
+	"github.com/runnel-sql/runnel/internal/operator"
+	"github.com/runnel-sql/runnel/internal/state"
+	"github.com/runnel-sql/runnel/vector"
+)
+
+// clockSlack is how long a row may take from reading the clock to reaching the join.
+const clockSlack = 200 * operator.Millisecond
+
+// reach returns the times of the other input's rows that a row of an interval join can match.
+func (h *half) reach(time int64) (earliest, latest int64) {
+	bounds := h.join.spec.Interval
+	if h.input == left {
+		return operator.Shift(time, -bounds.Upper), operator.Shift(time, -bounds.Lower)
+	}
+	return operator.Shift(time, bounds.Lower), operator.Shift(time, bounds.Upper)
+}
+
+// expiry returns the watermark from which a row with this value in its Time column gets no more
+// matches. As in Flink, a row that comes exactly at the watermark still finds all of its interval.
+func (h *half) expiry(time int64) int64 {
+	if window := h.join.spec.Window; window != nil {
+		return window.Closes(time)
+	}
+	_, latest := h.reach(time)
+	return operator.Shift(latest, operator.Millisecond)
+}
+
+// expired reports whether row i of an interval join can match only rows that have come already.
+func (h *half) expired(b *vector.Batch, i int) bool {
+	return h.join.spec.Interval != nil && h.expiry(h.times(b)[i]) <= h.join.watermark
+}
+
+// tooLate reports whether row i has expired, and its matches may have been dropped before it came.
+func (h *half) tooLate(b *vector.Batch, i int) bool {
+	return h.expired(b, i) && h.times(b)[i] < h.join.watermark && !h.join.spec.Interval.Processing
+}
+
+// schedule makes sure that a key is visited when its row i of b expires.
+func (h *half) schedule(owner state.Slot, b *vector.Batch, i int) {
+	if h.join.spec.bounded() {
+		h.table.SetTimerBy(owner, h.expiry(h.times(b)[i]))
+	}
+}
+
+// Advance implements operator.Timed.
+func (j *hashJoin) Advance(watermark int64) (int64, error) {
+	if watermark == operator.EndOfTime {
+		return watermark, j.padAll()
+	}
+	if err := j.retire(); err != nil {
+		return 0, err
+	}
+	switch bounds := j.spec.Interval; {
+	case j.spec.Window != nil:
+		return watermark, j.expire(watermark)
+	case bounds != nil && !bounds.Processing:
+		return operator.Shift(watermark, -max(-bounds.Lower, bounds.Upper, 0)-operator.Millisecond), j.expire(watermark)
+	case j.spec.Final && !j.halves[right].finished:
+		return operator.StartOfTime, nil // left rows are waiting
+	}
+	return watermark, nil
+}
+
+// clockedJoin is an interval join in processing time.
+type clockedJoin struct{ *hashJoin }
+
+// Tick implements operator.Clocked.
+func (j clockedJoin) Tick(now int64) error { return j.expire(now - clockSlack) }
+
+// Finish implements operator.Finisher. The work waits for retire, and so is saved if both inputs
+// end together.
+func (j *hashJoin) Finish(input int, _ bool) error {
+	j.halves[input].finished = true
+	return nil
+}
+
+// expire drops the rows that the watermark leaves without further matches.
+func (j *hashJoin) expire(watermark int64) error {
+	for j.watermark = watermark; ; {
+		if j.scanned = j.table.PopDue(watermark, j.ctx.BatchRows, j.scanned); len(j.scanned) == 0 {
+			return nil
+		}
+		for _, h := range j.halves {
+			if err := h.sweep(j.scanned, watermark, h.drop); err != nil {
+				return err
+			}
+		}
+		j.reschedule(j.scanned)
+	}
+}
+
+// reschedule deletes the keys that are empty. Others, in an interval join, wait for their first row.
+func (j *hashJoin) reschedule(owners []state.Slot) {
+	for _, owner := range owners {
+		if j.isEmpty(owner) {
+			j.table.Delete(owner)
+			continue
+		}
+		for _, h := range j.halves {
+			if first := h.rows.First(owner); first != state.None && h.tree != nil {
+				j.table.SetTimerBy(owner, h.expiry(h.timeOf(first)))
+			}
+		}
+	}
+}
+
+// retire drops the stored rows of an input once the other has finished.
+func (j *hashJoin) retire() error {
+	for _, h := range j.halves {
+		if !h.other.finished || h.retired || h.distinct {
+			continue
+		}
+		h.retired = true
+		err := h.scan(func(owners []state.Slot) error {
+			defer j.reschedule(owners)
+			return h.sweep(owners, operator.EndOfTime, h.drop)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// padAll emits the rows that are still waiting for a match at the end.
+func (j *hashJoin) padAll() error {
+	for _, h := range j.halves {
+		if !h.holdsBack() {
+			continue
+		}
+		if err := h.scan(func(owners []state.Slot) error { return h.sweep(owners, operator.EndOfTime, h.pad) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// holdsBack reports whether stored rows without a match have yet to be emitted.
+func (h *half) holdsBack() bool { return h.tracks && !h.join.spec.Semi && h.join.spec.final() }
+
+// scan visits the keys, a batch at a time, while this input has any rows.
+func (h *half) scan(visit func(owners []state.Slot) error) error {
+	j := h.join
+	for after := state.None; h.rows.Len() > 0; after = j.scanned[len(j.scanned)-1] {
+		if j.scanned = h.table.Scan(after, j.ctx.BatchRows, j.scanned); len(j.scanned) == 0 {
+			break
+		}
+		if err := visit(j.scanned); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sweep visits the rows under the keys, a batch at a time: in an interval join, those that the
+// watermark expires.
+func (h *half) sweep(owners []state.Slot, watermark int64, visit func(slots []state.Slot) error) error {
+	j := h.join
+	j.doomed = j.doomed[:0]
+	for _, owner := range owners {
+		for slot := h.rows.First(owner); slot != state.None; {
+			if h.tree != nil && h.expiry(h.timeOf(slot)) > watermark {
+				break
+			}
+			j.doomed, slot = append(j.doomed, slot), h.rows.Next(slot)
+			if len(j.doomed) >= j.ctx.BatchRows {
+				if err := visit(j.doomed); err != nil {
+					return err
+				}
+				j.doomed = j.doomed[:0]
+			}
+		}
+	}
+	return visit(j.doomed)
+}
+
+func (h *half) drop(slots []state.Slot) error {
+	if h.holdsBack() {
+		if err := h.pad(slots); err != nil {
+			return err
+		}
+	}
+	for _, slot := range slots {
+		h.delete(slot)
+	}
+	return nil
+}
+
+// pad emits those of the rows that have no match, and marks them so that this happens once.
+func (h *half) pad(slots []state.Slot) error {
+	j := h.join
+	j.padded = j.padded[:0]
+	for _, slot := range slots {
+		if h.rows.Words(slot)[matchesWord] == 0 {
+			h.count(slot, true)
+			j.padded = append(j.padded, slot)
+		}
+	}
+	h.out.probing = h.load(j.padded)
+	for i, slot := range j.padded {
+		for range h.copies(slot) {
+			h.out.addProbing(int32(i), vector.Insert)
+		}
+	}
+	h.out.flush()
+	return h.out.err
+}
