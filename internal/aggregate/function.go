@@ -20,10 +20,25 @@ type Function struct {
 	Ordered bool
 
 	minArgs, maxArgs int
-	// result gives the result's type, and may change args to the types that they must be cast to.
-	result func(args []types.Type) (t types.Type, ok bool)
+	// typeOf gives the result's type, and may change args to the types that they must be cast to.
+	typeOf func(args []types.Type) (t types.Type, ok bool)
 	nulls  nullRule
+	skips  skipRule
+	// distinct is true if every call is DISTINCT.
+	distinct bool
+	// compute adds what the call needs to the feed of its rows.
+	compute func(f *feed, call Call) result
 }
+
+// skipRule says which rows a function passes over.
+type skipRule uint8
+
+const (
+	firstNull skipRule = iota
+	anyNull
+	// lastNullIfAsked passes over a NULL in the last argument if the call has IgnoreNulls.
+	lastNullIfAsked
+)
 
 // nullRule says when a function's result can be NULL.
 type nullRule uint8
@@ -60,7 +75,7 @@ func Names() []string {
 func (f *Function) Resolve(args []types.Type, mayBeEmpty bool) (casts []types.Type, result types.Type, err error) {
 	casts, ok := slices.Clone(args), f.minArgs <= len(args) && len(args) <= f.maxArgs
 	if ok {
-		result, ok = f.result(casts)
+		result, ok = f.typeOf(casts)
 	}
 	if !ok {
 		given := make([]string, len(args))

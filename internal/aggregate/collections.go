@@ -1,0 +1,130 @@
+package aggregate
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/runnel-sql/runnel/internal/state"
+	"github.com/runnel-sql/runnel/vector"
+)
+
+var (
+	errSeveralRows = errors.New("more than one row where a single value is expected; aggregate the subquery, or narrow it to one row")
+	errNullKey     = errors.New("a key is NULL; leave such rows out with FILTER or WHERE")
+)
+
+func singleValue(f *feed, _ Call) result {
+	count := f.counter()
+	var only result
+	if f.owner.spec.Retracts {
+		only = f.sequence().end(false)
+	} else {
+		only = f.holder("single", func([]byte, *vector.Vector, int) bool { return false }).emit
+	}
+	return func(slots []state.Slot, out *vector.Vector) error {
+		if slices.ContainsFunc(slots, func(slot state.Slot) bool { return count.at(slot) > 1 }) {
+			return errSeveralRows
+		}
+		return only(slots, out)
+	}
+}
+
+func arrayAgg(f *feed, _ Call) result {
+	all := f.sequence()
+	return func(slots []state.Slot, out *vector.Vector) error {
+		for _, slot := range slots {
+			if all.Count(slot) == 0 {
+				out.AppendNull()
+				continue
+			}
+			start := out.Children[0].Len()
+			all.unpack(slot, out.Children)
+			out.EndList(start)
+		}
+		return nil
+	}
+}
+
+func collect(f *feed, _ Call) result {
+	all := f.bag()
+	return func(slots []state.Slot, out *vector.Vector) error {
+		counts := out.Children[1]
+		for _, slot := range slots {
+			start := counts.Len()
+			all.unpack(slot, out.Children[:1])
+			counts.Ints = append(counts.Ints, all.countsOf(slot)...)
+			out.EndList(start)
+		}
+		return nil
+	}
+}
+
+func listAgg(f *feed, _ Call) result {
+	return f.sequence().each(func(_ state.Slot, columns []*vector.Vector, out *vector.Vector) error {
+		texts, start := columns[0], len(out.Data)
+		if texts.Len() == 0 {
+			out.AppendNull()
+			return nil
+		}
+		for i := range texts.Len() {
+			switch {
+			case i > 0 && len(columns) == 1:
+				out.Data = append(out.Data, ',')
+			case i > 0:
+				out.Data = append(out.Data, columns[1].Bytes(i)...)
+			}
+			out.Data = append(out.Data, texts.Bytes(i)...)
+		}
+		out.EndBytes(start)
+		return nil
+	})
+}
+
+func jsonArrayAgg(f *feed, _ Call) result {
+	return f.sequence().each(func(_ state.Slot, columns []*vector.Vector, out *vector.Vector) error {
+		start := len(out.Data)
+		out.Data = append(out.Data, '[')
+		for i := range columns[0].Len() {
+			if i > 0 {
+				out.Data = append(out.Data, ',')
+			}
+			out.Data = appendJSON(out.Data, columns[0], i)
+		}
+		out.Data = append(out.Data, ']')
+		out.EndBytes(start)
+		return nil
+	})
+}
+
+func jsonObjectAgg(f *feed, _ Call) result {
+	members := f.bag()
+	return members.each(func(slot state.Slot, columns []*vector.Vector, out *vector.Vector) error {
+		keys, start := columns[0], len(out.Data)
+		out.Data = append(out.Data, '{')
+		for i, count := range members.countsOf(slot) {
+			switch {
+			case keys.IsNull(i):
+				return errNullKey
+			case count > 1, i > 0 && vector.Compare(keys, i-1, keys, i) == 0:
+				return fmt.Errorf("the key %q comes twice; group the rows by it first", keys.Bytes(i))
+			case i > 0:
+				out.Data = append(out.Data, ',')
+			}
+			quoted, _ := json.Marshal(string(keys.Bytes(i)))
+			out.Data = appendJSON(append(append(out.Data, quoted...), ':'), columns[1], i)
+		}
+		out.Data = append(out.Data, '}')
+		out.EndBytes(start)
+		return nil
+	})
+}
+
+// appendJSON appends a result of JSON_STRING.
+func appendJSON(dst []byte, encoded *vector.Vector, i int) []byte {
+	if encoded.IsNull(i) {
+		return append(dst, "null"...)
+	}
+	return append(dst, encoded.Bytes(i)...)
+}

@@ -1,0 +1,155 @@
+package aggregate
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+
+	"github.com/runnel-sql/runnel/internal/state"
+	"github.com/runnel-sql/runnel/types"
+	"github.com/runnel-sql/runnel/vector"
+)
+
+// counter counts rows.
+type counter struct{ field }
+
+func (f *feed) counter() counter {
+	return shared(f, "count", func() counter { return counter{f.newField(1)} })
+}
+
+func (c counter) add(in *rows) {
+	words, stride := c.flat()
+	signs := in.signs[:len(in.slots)]
+	for i, slot := range in.slots {
+		words[int(slot)*stride] += uint64(signs[i])
+	}
+}
+
+func (c counter) merge(m merger, _ accumulator) { m.addWords(c.word, 1) }
+
+func (c counter) at(slot state.Slot) int64 { return int64(c.owner.Table.Words(slot)[c.word]) }
+
+// each makes a result that is NULL for an entry with fewer than least rows, and else what emit appends.
+func (c counter) each(least int64, emit func(slot state.Slot, count int64, out *vector.Vector) error) result {
+	return func(slots []state.Slot, out *vector.Vector) error {
+		for _, slot := range slots {
+			if count := c.at(slot); count < least {
+				out.AppendNull()
+			} else if err := emit(slot, count, out); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// exactSum adds integers or unscaled decimals, as a long integer.
+type exactSum struct{ field }
+
+// wordsOf returns the size of a value of an exact type.
+func wordsOf(t types.Type) int {
+	if vector.LayoutOf(t) == vector.Wides {
+		return 2
+	}
+	return 1
+}
+
+func (f *feed) exactSum() exactSum {
+	return shared(f, "sum", func() exactSum { return exactSum{f.newField(wordsOf(f.types[0]) + 1)} })
+}
+
+func (s exactSum) add(in *rows) {
+	if v := in.columns[0]; v.Layout == vector.Wides {
+		for i, slot := range in.slots {
+			addLong(s.of(slot), []uint64{v.Wides[i].Lo, uint64(v.Wides[i].Hi)}, in.signs[i])
+		}
+		return
+	}
+	words, stride := s.flat()
+	values, signs := in.columns[0].Ints[:len(in.slots)], in.signs[:len(in.slots)]
+	for i, slot := range in.slots {
+		sum, negate := (*[2]uint64)(words[int(slot)*stride:]), uint64(signs[i]>>7)
+		low, carry := bits.Add64(sum[0], uint64(values[i])^negate, negate&1)
+		sum[0], sum[1] = low, sum[1]+(uint64(values[i]>>63)^negate)+carry
+	}
+}
+
+func (s exactSum) merge(m merger, _ accumulator) { m.addWords(s.word, s.size) }
+
+// exactSquares adds the squares of integers or unscaled decimals, as a long integer.
+type exactSquares struct {
+	field
+	value, square big.Int
+}
+
+func (f *feed) exactSquares() *exactSquares {
+	return shared(f, "squares", func() *exactSquares { return &exactSquares{field: f.newField(2*wordsOf(f.types[0]) + 1)} })
+}
+
+func (s *exactSquares) add(in *rows) {
+	v := in.columns[0]
+	for i, slot := range in.slots {
+		var square [4]uint64
+		if v.Layout == vector.Wides {
+			setLong(&s.value, []uint64{v.Wides[i].Lo, uint64(v.Wides[i].Hi)})
+			putLong(square[:], s.square.Mul(&s.value, &s.value))
+		} else {
+			magnitude := uint64(max(v.Ints[i], -v.Ints[i]))
+			square[1], square[0] = bits.Mul64(magnitude, magnitude)
+		}
+		addLong(s.of(slot), square[:s.size-1], in.signs[i])
+	}
+}
+
+func (s *exactSquares) merge(m merger, _ accumulator) { m.addWords(s.word, s.size) }
+
+// floatSum adds approximate numbers, or their squares.
+type floatSum struct {
+	field
+	count counter
+	// single rounds to a FLOAT at each step, as Flink's SUM does.
+	single, squared bool
+}
+
+func (f *feed) floatSum(name string, single, squared bool) floatSum {
+	count := f.counter()
+	return shared(f, name, func() floatSum { return floatSum{f.newField(1), count, single, squared} })
+}
+
+func (s floatSum) add(in *rows) {
+	words, stride := s.flat()
+	values, signs := in.columns[0].Floats[:len(in.slots)], in.signs[:len(in.slots)]
+	for i, slot := range in.slots {
+		value := values[i]
+		if s.squared {
+			value = float64(value * value)
+		}
+		s.addTo(&words[int(slot)*stride], float64(value*float64(signs[i])))
+	}
+	if !s.owner.spec.Retracts {
+		return
+	}
+	// Rounding errors, and an infinity that was taken back, end with the last value.
+	for _, slot := range in.slots {
+		if s.count.at(slot) == 0 {
+			words[int(slot)*stride] = 0
+		}
+	}
+}
+
+func (s floatSum) addTo(word *uint64, value float64) {
+	sum := math.Float64frombits(*word) + value
+	if s.single {
+		sum = float64(float32(sum))
+	}
+	*word = math.Float64bits(sum)
+}
+
+func (s floatSum) merge(m merger, from accumulator) {
+	other := from.(floatSum)
+	for i, slot := range m.slots {
+		s.addTo(&s.of(m.into[i])[0], other.at(slot))
+	}
+}
+
+func (s floatSum) at(slot state.Slot) float64 { return math.Float64frombits(s.of(slot)[0]) }
