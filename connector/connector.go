@@ -18,6 +18,9 @@ type Connector struct {
 	// FormatKeys are the options that name a format, such as `format` and `key.format`. The format's
 	// own options then stand under its name: `json.*`, `key.json.*`.
 	FormatKeys []string
+	// IdentityKeys are the options that say which data a table is, such as `path`. A job does not
+	// resume if one of them, or a format, has changed.
+	IdentityKeys []string
 
 	// Columns, if set, finds the columns of a table that leaves them out. It may read the outside system.
 	Columns func(ctx context.Context, table *Table) ([]types.Field, error)

@@ -97,7 +97,9 @@ func (n *Aggregate) describe(d *description) {
 	d.list("calls", texts(n.Calls, d.call))
 }
 
-func duration(microseconds int64) time.Duration { return time.Duration(microseconds) * time.Microsecond }
+func duration(microseconds int64) time.Duration {
+	return time.Duration(microseconds) * time.Microsecond
+}
 
 func (w Window) describe(d *description) {
 	d.add("%s %v", w.Kind, duration(w.Size))

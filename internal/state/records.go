@@ -93,6 +93,9 @@ func (r *Records) addWords(n int) int {
 // Len returns the number of entries.
 func (r *Records) Len() int { return r.count }
 
+// Expires reports whether a TTL applies to the entries.
+func (r *Records) Expires() bool { return r.touchedWord != 0 }
+
 // Words returns the words of an entry. After changing them call Touch, unless Upsert or Append
 // gave the slot.
 func (r *Records) Words(slot Slot) []uint64 {
