@@ -6,4 +6,4 @@ require github.com/agnivade/levenshtein v1.2.2
 
 require github.com/cespare/xxhash/v2 v2.3.0
 
-require golang.org/x/sync v0.25.0 // indirect
+require golang.org/x/sync v0.25.0
