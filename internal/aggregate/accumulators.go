@@ -160,6 +160,14 @@ func (a *Accumulators) IsEmpty(slot state.Slot) bool {
 	return a.spec.Retracts && a.Table.Words(slot)[a.rowsWord] == 0
 }
 
+// WithoutEmpty removes from slots the entries for which IsEmpty is true.
+func (a *Accumulators) WithoutEmpty(slots []state.Slot) []state.Slot {
+	if !a.spec.Retracts {
+		return slots
+	}
+	return slices.DeleteFunc(slots, a.IsEmpty)
+}
+
 // Merge adds the rows of entry slots[i] of src, as if they came last, to entry into[i].
 // src has the same Spec and own layout. It may be a itself, if no entry is in both lists.
 func (a *Accumulators) Merge(into []state.Slot, src *Accumulators, slots []state.Slot) {

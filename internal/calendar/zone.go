@@ -51,6 +51,16 @@ func (z *Zone) seek(instant int64) {
 // ToWall returns the wall-clock time of an instant.
 func (z *Zone) ToWall(instant int64) int64 { return instant + z.Offset(instant) }
 
+// EarliestWall returns the least that the wall clock shows from an instant on, which is less than
+// ToWall if the clock is about to be set back.
+func (z *Zone) EarliestWall(instant int64) int64 {
+	wall := z.ToWall(instant)
+	if change := z.end; change < instant+Day {
+		return min(wall, z.ToWall(change))
+	}
+	return wall
+}
+
 // ToUTC returns the instant of a wall-clock time. As in java.time, a time that was skipped moves
 // forward by the length of the gap, and one that was repeated is its first occurrence.
 func (z *Zone) ToUTC(wall int64) int64 { return z.resolve(wall, false) }

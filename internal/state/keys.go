@@ -150,6 +150,15 @@ func (k *Keys) Add(key []byte, group uint8) {
 	k.cells, k.hashes, k.groups = append(k.cells, c), append(k.hashes, uint32(c.hash())), append(k.groups, group)
 }
 
+// Shorten makes k the keys of a table's entries without their last n bytes, which undoes Extend.
+func (k *Keys) Shorten(t *Table, slots []Slot, n int) {
+	k.Reset()
+	for _, slot := range slots {
+		key := t.Key(slot)
+		k.Add(key[:len(key)-n], t.Group(slot))
+	}
+}
+
 // Gather makes k the given keys of src.
 func (k *Keys) Gather(src *Keys, rows []int32) {
 	k.resize(len(rows))

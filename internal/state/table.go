@@ -51,6 +51,9 @@ func (t *Table) FindOne(keys *Keys, i int) Slot { return t.index.find(&t.Records
 // Group returns the key group of an entry.
 func (t *Table) Group(slot Slot) uint8 { return uint8(*t.word(slot, headerWord) >> 8) }
 
+// Expires reports whether entries are removed when they have not changed for a time.
+func (t *Table) Expires() bool { return t.touchedWord != 0 }
+
 // Delete removes an entry, its timer and everything under its key.
 func (t *Table) Delete(slot Slot) {
 	for _, c := range t.children {

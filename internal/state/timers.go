@@ -3,6 +3,7 @@ package state
 import (
 	"container/heap"
 	"encoding/binary"
+	"slices"
 )
 
 // timers chains the entries of a table that are due at one time. Windows share a few times among
@@ -126,6 +127,37 @@ func (t *Table) NextDueWith(slot Slot) Slot {
 		return next
 	}
 	return None
+}
+
+// DueAt returns, in the memory of slots, up to limit entries that are due at exactly that time and
+// come after the given one. Start after None.
+func (t *Table) DueAt(time int64, after Slot, limit int, slots []Slot) []Slot {
+	first := t.FirstDueAt(time)
+	slot := first
+	if after != None {
+		slot = t.NextDueWith(after)
+	}
+	for slots = slots[:0]; slot != None && len(slots) < limit; {
+		slots = append(slots, slot)
+		if slot = t.links(slot, t.dueWord+1).right(); slot == first {
+			break
+		}
+	}
+	return slots
+}
+
+// DueTimes returns, in the memory of times and in order, the times up to upTo at which entries are due.
+func (t *Table) DueTimes(upTo int64, times []int64) []int64 {
+	times = t.timers.times.appendUpTo(times[:0], 0, upTo)
+	slices.Sort(times)
+	return slices.DeleteFunc(times, func(time int64) bool { return t.FirstDueAt(time) == None })
+}
+
+func (h timeHeap) appendUpTo(times []int64, node int, upTo int64) []int64 {
+	if node >= len(h) || h[node] > upTo {
+		return times
+	}
+	return h.appendUpTo(h.appendUpTo(append(times, h[node]), 2*node+1, upTo), 2*node+2, upTo)
 }
 
 // timeHeap is pushed to by append and heap.Fix, and its Pop returns nothing, so no time is boxed.

@@ -24,6 +24,18 @@ func Unpack(rows [][]byte, columns []*vector.Vector) {
 	}
 }
 
+// KeyReader turns keys back into columns. The zero value is ready for use.
+type KeyReader struct{ rows [][]byte }
+
+// Read appends the first values in the key of each entry to the columns.
+func (k *KeyReader) Read(r *Records, slots []Slot, columns []*vector.Vector) {
+	k.rows = vector.Resized(k.rows, len(slots))
+	for i, slot := range slots {
+		k.rows[i] = r.Key(slot)
+	}
+	Unpack(k.rows, columns)
+}
+
 func unpackInts(rows [][]byte, v *vector.Vector) {
 	for i, row := range rows {
 		if len(row) == 0 || row[0] == 0 {
