@@ -5,46 +5,8 @@ import (
 	"slices"
 
 	"github.com/runnel-sql/runnel/internal/state"
-	"github.com/runnel-sql/runnel/types"
 	"github.com/runnel-sql/runnel/vector"
 )
-
-// NoFilter is the Filter of a call that takes every row.
-const NoFilter = -1
-
-// Call is a use of a function on columns of the input, which have the types that Resolve asked for.
-type Call struct {
-	Function *Function
-	Args     []int
-	Distinct bool
-	// Filter is a BOOLEAN column, or NoFilter.
-	Filter int
-	// IgnoreNulls is IGNORE NULLS or ABSENT ON NULL.
-	IgnoreNulls bool
-	Type        types.Type
-}
-
-// Spec is a list of calls over one input.
-type Spec struct {
-	Input []types.Type
-	Calls []Call
-	// Retracts says that rows may be taken back, which makes some calls keep every value.
-	Retracts bool
-}
-
-// Ordered reports whether the results depend on the order of the rows.
-func (s Spec) Ordered() bool {
-	return s.Retracts || slices.ContainsFunc(s.Calls, func(c Call) bool { return c.Function.Ordered })
-}
-
-// Results returns the type of each call.
-func (s Spec) Results() []types.Type {
-	results := make([]types.Type, len(s.Calls))
-	for i, call := range s.Calls {
-		results[i] = call.Type
-	}
-	return results
-}
 
 // Accumulators computes the calls of a Spec for each entry of a table. A new entry stands for no rows.
 // Methods that change entries expect them to count as changed already, as after Upsert or Touch.

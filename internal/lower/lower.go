@@ -82,6 +82,14 @@ func (l *lowering) lower(n plan.Node) (*runtime.Node, error) {
 		return l.filter(n)
 	case *plan.Unnest:
 		return l.unnest(n)
+	case *plan.Expand:
+		return l.expand(n)
+	case *plan.Aggregate:
+		return l.aggregate(n)
+	case *plan.WindowTable:
+		return l.windowTable(n)
+	case *plan.WindowAggregate:
+		return l.windowAggregate(n)
 	case *plan.UnionAll:
 		return l.union(n)
 	case *plan.Sink:

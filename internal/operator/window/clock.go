@@ -6,10 +6,8 @@ import (
 
 	"github.com/runnel-sql/runnel/connector"
 	"github.com/runnel-sql/runnel/internal/calendar"
-	"github.com/runnel-sql/runnel/internal/display"
 	"github.com/runnel-sql/runnel/internal/operator"
 	"github.com/runnel-sql/runnel/internal/state"
-	"github.com/runnel-sql/runnel/types"
 	"github.com/runnel-sql/runnel/vector"
 )
 
@@ -88,7 +86,7 @@ func (c *clock) rejectNulls(b *vector.Batch, column TimeColumn) error {
 			c.rows = append(c.rows, int32(row))
 			continue
 		}
-		raw := display.Append(nil, &vector.Vector{Layout: vector.Rows, Type: types.Of(types.Row), Children: b.Columns}, row, c.zone)
+		raw := operator.RowText(b, row)
 		if err := c.ctx.Reject(&connector.BadRecord{Place: "the row " + string(raw), Field: column.Name, Cause: errNullTime, Raw: raw}); err != nil {
 			return err
 		}

@@ -39,6 +39,20 @@ type Window struct {
 	Processing bool
 }
 
+// String spells out the definition.
+func (w Window) String() string {
+	length := func(micros int64) time.Duration { return time.Duration(micros) * time.Microsecond }
+	name := [...]string{Tumble: "TUMBLE", Hop: "HOP", Cumulate: "CUMULATE", Session: "SESSION"}[w.Kind]
+	text := fmt.Sprintf("%s(size %v, slide %v, offset %v)", name, length(w.Size), length(w.Slide), length(w.Offset))
+	if w.Zone != nil {
+		text += " in " + w.Zone.String()
+	}
+	if w.Processing {
+		text += " of processing time"
+	}
+	return text
+}
+
 // Check refuses windows of which a row would be in too many.
 func (w Window) Check() error {
 	if w.Kind != Session && (w.Size-1)/w.Slide >= MostPerRow {

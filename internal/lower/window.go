@@ -1,0 +1,88 @@
+package lower
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/runnel-sql/runnel/connector"
+	"github.com/runnel-sql/runnel/internal/operator"
+	"github.com/runnel-sql/runnel/internal/operator/window"
+	"github.com/runnel-sql/runnel/internal/plan"
+	"github.com/runnel-sql/runnel/internal/runtime"
+	"github.com/runnel-sql/runnel/internal/syntax"
+)
+
+var windowKinds = [...]window.Kind{plan.Tumble: window.Tumble, plan.Hop: window.Hop, plan.Cumulate: window.Cumulate, plan.Session: window.Session}
+
+// window returns the windows of the node n.
+func (l *lowering) window(n plan.Node, defined plan.Window) (window.Window, error) {
+	w := window.Window{
+		Kind: windowKinds[defined.Kind], Size: defined.Size, Slide: defined.Slide, Offset: defined.Offset,
+		Processing: defined.Processing,
+	}
+	if defined.Zoned {
+		w.Zone = cmp.Or(l.env.Zone, time.UTC)
+	}
+	if err := w.Check(); err != nil {
+		return w, syntax.Errorf(n.Position(), "%s: %v", defined.Kind, err)
+	}
+	return w, nil
+}
+
+func timeColumn(input plan.Node, index int) window.TimeColumn {
+	return window.TimeColumn{Index: index, Name: input.Columns()[index].Name}
+}
+
+func (l *lowering) windowTable(n *plan.WindowTable) (*runtime.Node, error) {
+	w, err := l.window(n, n.Window)
+	if err != nil {
+		return nil, err
+	}
+	column := timeColumn(n.Input, n.Time)
+	if w.Kind != window.Session {
+		return l.stateless(n, "window", func(ctx *operator.Context) (operator.Stateless, error) {
+			return window.NewTable(ctx, w, column), nil
+		})
+	}
+	input, err := l.input(n.Input)
+	if err != nil {
+		return nil, err
+	}
+	return l.add(n, "session", &runtime.Node{
+		Inputs: []runtime.Input{{From: input, Keys: n.PartitionBy}}, Changes: input.Changes,
+		Signature: fmt.Sprintf("%v of (%s)", w, typeList(input.Columns)), Ordered: input.Changes != connector.InsertOnly,
+		Keyed: func(ctx *operator.Context) (operator.Keyed, error) {
+			return window.NewSessionTable(ctx, w, column, plan.Types(n.Input)), nil
+		},
+	}), nil
+}
+
+func (l *lowering) windowAggregate(n *plan.WindowAggregate) (*runtime.Node, error) {
+	w, err := l.window(n, n.Window)
+	if err != nil {
+		return nil, err
+	}
+	input, err := l.input(n.Input)
+	if err != nil {
+		return nil, err
+	}
+	spec := window.Aggregate{
+		Spec:   aggregateSpec(n.Input, n.Calls, input.Changes != connector.InsertOnly),
+		Window: w, Keys: plan.Pick(plan.Types(n.Input), n.Keys),
+	}
+	node := &runtime.Node{
+		Inputs:    []runtime.Input{{From: input, Keys: n.Keys}},
+		Signature: fmt.Sprintf("%s per %v", spec.Signature(), w), Ordered: spec.Ordered(),
+	}
+	if n.Attached != nil {
+		node.Signature += ", attached"
+	}
+	node.Keyed = func(ctx *operator.Context) (operator.Keyed, error) {
+		if n.Attached != nil {
+			return window.NewAttached(ctx, spec, n.Attached.Start, n.Attached.End), nil
+		}
+		return window.NewAggregate(ctx, spec, timeColumn(n.Input, n.Time)), nil
+	}
+	return l.add(n, "window-aggregate", node), nil
+}
