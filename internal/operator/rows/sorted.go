@@ -1,0 +1,97 @@
+package rows
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"github.com/runnel-sql/runnel/internal/state"
+	"github.com/runnel-sql/runnel/vector"
+)
+
+// The blobs of a row in a Pile.
+const (
+	sortKeyBlob = iota
+	rowBlob
+	pileBlobs
+)
+
+// Pile keeps rows under the keys of a table as they come, and sorts those of a key when asked.
+type Pile struct {
+	list    *state.List
+	codec   *Codec
+	orders  []state.Order
+	sortKey []byte
+	items   []item
+}
+
+// item stands for a row while it is sorted. Most comparisons need only its head, which is the first
+// bytes of its sort key that not all rows share.
+type item struct {
+	head    uint64
+	arrival uint32
+	slot    state.Slot
+}
+
+// NewPile declares a pile under each key of the table.
+func NewPile(table *state.Table, codec *Codec, orders []state.Order) *Pile {
+	return &Pile{list: table.List("rows", state.Layout{Blobs: pileBlobs}), codec: codec, orders: orders}
+}
+
+// Add puts each row of b under the owner at its position.
+func (p *Pile) Add(owners []state.Slot, b *vector.Batch) {
+	packed := p.codec.Pack(b)
+	for i, owner := range owners {
+		slot := p.list.Append(owner)
+		p.sortKey = state.AppendSortKey(p.sortKey[:0], p.orders, b.Columns, i)
+		p.list.SetBlob(slot, sortKeyBlob, p.sortKey)
+		p.list.SetBlob(slot, rowBlob, packed.Row(i))
+	}
+}
+
+// SortKey returns bytes that are equal for rows that tie.
+func (p *Pile) SortKey(slot state.Slot) []byte { return p.list.Blob(slot, sortKeyBlob) }
+
+// Row returns a packed row.
+func (p *Pile) Row(slot state.Slot) []byte { return p.list.Blob(slot, rowBlob) }
+
+// Sorted returns, in the memory of slots, the rows under a key in order. Ties keep the order in
+// which they came.
+func (p *Pile) Sorted(owner state.Slot, slots []state.Slot) []state.Slot {
+	slots = slices.Grow(slots[:0], p.list.Count(owner))
+	for slot := p.list.First(owner); slot != state.None; slot = p.list.Next(slot) {
+		slots = append(slots, slot)
+	}
+	if len(slots) < 2 || len(p.orders) == 0 {
+		return slots
+	}
+	shared := p.sharedBytes(slots)
+	p.items = vector.Resized(p.items, len(slots))
+	for i, slot := range slots {
+		var head [8]byte
+		copy(head[:], p.SortKey(slot)[shared:])
+		p.items[i] = item{binary.BigEndian.Uint64(head[:]), uint32(i), slot}
+	}
+	slices.SortFunc(p.items, func(a, b item) int {
+		if a.head != b.head {
+			return cmp.Compare(a.head, b.head)
+		}
+		return cmp.Or(bytes.Compare(p.SortKey(a.slot), p.SortKey(b.slot)), cmp.Compare(a.arrival, b.arrival))
+	})
+	for i, it := range p.items {
+		slots[i] = it.slot
+	}
+	return slots
+}
+
+// sharedBytes returns the length of the prefix that all the sort keys have.
+func (p *Pile) sharedBytes(slots []state.Slot) int {
+	prefix := p.SortKey(slots[0])
+	for _, slot := range slots[1:] {
+		for key := p.SortKey(slot); !bytes.HasPrefix(key, prefix); {
+			prefix = prefix[:len(prefix)-1]
+		}
+	}
+	return len(prefix)
+}
