@@ -3,6 +3,7 @@ package state
 import (
 	"encoding/binary"
 	"math"
+"math/bits"
 
 	"github.com/runnel-sql/runnel/vector"
 )
@@ -35,6 +36,39 @@ func AppendSortKey(dst []byte, orders []Order, columns []*vector.Vector, i int) 
 		}
 	}
 	return dst
+}
+
+// ShiftSortKey changes the sort key of one number to that of the number which comes later in the
+// order by offset, or for Floats by distance. That of NULL stays as it is.
+func ShiftSortKey(key []byte, order Order, layout vector.Layout, offset int64, distance float64) []byte {
+	if len(key) == 1 {
+		return key
+	}
+	// Inverting an integer's bits reverses the order and keeps distances.
+	first := OrderedInt(key[1:])
+	switch layout {
+	case vector.Floats:
+		var flip int64
+		if order.Descending {
+			flip, distance = -1, -distance
+		}
+		return AppendOrderedInt(key[:1], orderedFloat(floatOfOrdered(first^flip)+distance)^flip)
+	case vector.Wides:
+		low, carry := bits.Add64(binary.BigEndian.Uint64(key[9:]), uint64(offset), 0)
+		return binary.BigEndian.AppendUint64(AppendOrderedInt(key[:1], first+offset>>63+int64(carry)), low)
+	}
+	shifted := first + offset
+	if (shifted < first) != (offset < 0) {
+		shifted = math.MaxInt64 ^ offset>>63
+	}
+	return AppendOrderedInt(key[:1], shifted)
+}
+
+func floatOfOrdered(ordered int64) float64 {
+	if ordered < 0 {
+		return -math.Float64frombits(uint64(-ordered))
+	}
+	return math.Float64frombits(uint64(ordered))
 }
 
 // AppendOrderedInt appends 8 bytes that order as the integers do.

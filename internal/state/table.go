@@ -1,5 +1,7 @@
 package state
 
+import "iter"
+
 // Table maps keys to entries. Lists, sets and trees can hold more entries under each key.
 type Table struct {
 	Records
@@ -64,6 +66,31 @@ func (t *Table) Delete(slot Slot) {
 	}
 	t.index.delete(&t.Records, slot)
 	t.remove(slot)
+}
+
+// Reset makes an entry as it was when it was added, but for its timer and what keep has under its key.
+func (t *Table) Reset(slot Slot, keep *Chain) {
+	for _, c := range t.children {
+		if c.chained() != keep {
+			c.DeleteAll(slot)
+		}
+	}
+	clear(t.Words(slot))
+	for i := range t.layout.Blobs {
+		t.SetBlob(slot, i, nil)
+	}
+	t.Touch(slot)
+}
+
+// All visits every entry. Entries may be deleted meanwhile.
+func (t *Table) All() iter.Seq[Slot] {
+	return func(yield func(Slot) bool) {
+		for slot := None + 1; slot < t.end; slot++ {
+			if t.isLive(slot) && !yield(slot) {
+				return
+			}
+		}
+	}
 }
 
 // Scan returns, in the memory of slots, up to limit entries that come after the given slot. Start

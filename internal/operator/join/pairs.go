@@ -1,6 +1,7 @@
 package join
 
 import (
+	"github.com/runnel-sql/runnel/internal/expr"
 	"github.com/runnel-sql/runnel/internal/operator"
 	"github.com/runnel-sql/runnel/internal/state"
 	"github.com/runnel-sql/runnel/vector"
@@ -21,28 +22,43 @@ func (p *pairs) reset() { p.rows, p.slots = p.rows[:0], p.slots[:0] }
 // candidates is pairs whose keys match.
 type candidates struct {
 	pairs
-	// test is nil if there is no condition.
-	test    Predicate
-	columns *projection
+	ctx *operator.Context
+	// condition is nil if there is none.
+	condition *expr.Predicate
+	columns   *projection
+	// tested counts the pairs that filter has been through, and kept those of them that passed.
+	tested, kept int
 }
 
 func newCandidates(spec *Spec, ctx *operator.Context, input int, stored *side) (c candidates, err error) {
 	if spec.Condition != nil {
-		c.columns = newProjection(spec, spec.Condition.Columns, input, stored)
-		c.test, err = spec.Condition.New(ctx.Reject)
+		c.ctx, c.columns = ctx, newProjection(spec, spec.Condition.Columns, input, stored)
+		c.condition, err = expr.CompilePredicate(spec.Condition.Env, spec.Condition.Test)
 	}
 	return c, err
 }
 
 // filter drops the pairs that fail the condition.
 func (c *candidates) filter(b *vector.Batch) error {
-	if c.test == nil || len(c.rows) == 0 {
+	if c.condition == nil || len(c.rows) == 0 {
 		return nil
 	}
-	passed, err := c.test(c.columns.build(b, c.rows, c.slots))
-	if err == nil && len(passed) < len(c.rows) {
-		c.rows, c.slots = vector.Gather(c.rows, c.rows, passed), vector.Gather(c.slots, c.slots, passed)
+	c.tested, c.kept = 0, 0
+	err := c.ctx.Evaluating(c.columns.build(b, c.rows, c.slots), c.test, func(*vector.Batch) error { return nil })
+	c.rows, c.slots = c.rows[:c.kept], c.slots[:c.kept]
+	return err
+}
+
+// test takes the next pairs. If it fails on several, it is given them again in smaller parts.
+func (c *candidates) test(b *vector.Batch) error {
+	passed, err := c.condition.Select(b)
+	if err != nil && b.Len > 1 {
+		return err
 	}
+	for i, at := range passed {
+		c.rows[c.kept+i], c.slots[c.kept+i] = c.rows[c.tested+int(at)], c.slots[c.tested+int(at)]
+	}
+	c.tested, c.kept = c.tested+b.Len, c.kept+len(passed)
 	return err
 }
 

@@ -6,9 +6,8 @@
 package join
 
 import (
-	"github.com/runnel-sql/runnel/connector"
+	"github.com/runnel-sql/runnel/internal/expr"
 	"github.com/runnel-sql/runnel/types"
-	"github.com/runnel-sql/runnel/vector"
 )
 
 // The inputs of a join.
@@ -54,14 +53,11 @@ type Input struct {
 
 // Condition is a test of pairs.
 type Condition struct {
-	// Columns are those that it reads.
+	// Columns are those that it reads. Test numbers them from zero.
 	Columns []int
-	// New compiles it for batches of just those columns.
-	New func(reject connector.Reject) (Predicate, error)
+	Test    expr.Expr
+	Env     expr.Env
 }
-
-// Predicate returns the rows that pass, in ascending order.
-type Predicate func(b *vector.Batch) ([]int32, error)
 
 // Window says that rows match only within a window, whose end is among the keys.
 type Window struct {

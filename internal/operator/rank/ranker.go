@@ -91,11 +91,8 @@ func (r *ranker) publishDue() {
 
 // Finish implements operator.Finisher.
 func (r *ranker) Finish(int, bool) error {
-	for after := state.None; r.spec.Release == AtEnd && r.out.err == nil; after = r.owners[len(r.owners)-1] {
-		if r.owners = r.table.Scan(after, r.ctx.BatchRows, r.owners); len(r.owners) == 0 {
-			break
-		}
-		for _, owner := range r.owners {
+	if r.spec.Release == AtEnd {
+		for owner := range r.table.All() {
 			r.publish(owner)
 		}
 	}

@@ -67,9 +67,11 @@ func (c *Codec) NewReader() *Reader {
 // Len returns the number of rows added since the last Batch.
 func (r *Reader) Len() int { return len(r.ends) }
 
-// Add adds a row, given its key and the bytes that the codec made.
-func (r *Reader) Add(key, row []byte) {
-	r.data = append(append(r.data, key...), row...)
+// Add adds a row, given its key and then the bytes that the codec made, in any number of parts.
+func (r *Reader) Add(parts ...[]byte) {
+	for _, part := range parts {
+		r.data = append(r.data, part...)
+	}
 	r.ends = append(r.ends, len(r.data))
 }
 
