@@ -90,6 +90,16 @@ func (l *lowering) lower(n plan.Node) (*runtime.Node, error) {
 		return l.windowTable(n)
 	case *plan.WindowAggregate:
 		return l.windowAggregate(n)
+	case *plan.Join:
+		return l.join(n)
+	case *plan.TemporalJoin:
+		return l.temporalJoin(n)
+	case *plan.Rank:
+		return l.rank(n)
+	case *plan.Sort:
+		return l.sort(n)
+	case *plan.Over:
+		return l.over(n)
 	case *plan.UnionAll:
 		return l.union(n)
 	case *plan.Sink:

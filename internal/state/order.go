@@ -3,7 +3,7 @@ package state
 import (
 	"encoding/binary"
 	"math"
-"math/bits"
+	"math/bits"
 
 	"github.com/runnel-sql/runnel/vector"
 )

@@ -18,11 +18,11 @@ func (h *half) reach(time int64) (earliest, latest int64) {
 	return operator.Shift(time, bounds.Lower), operator.Shift(time, bounds.Upper)
 }
 
-// expiry returns the watermark from which a row with this value in its Time column gets no more
-// matches. As in Flink, a row that comes exactly at the watermark still finds all of its interval.
+// expiry returns the time from which a row with this value in its Time column gets no more matches.
+// As in Flink, a row that comes exactly at the watermark still finds all of its interval.
 func (h *half) expiry(time int64) int64 {
-	if window := h.join.spec.Window; window != nil {
-		return window.Closes(time)
+	if h.join.spec.Window != nil {
+		return time
 	}
 	_, latest := h.reach(time)
 	return operator.Shift(latest, operator.Millisecond)
@@ -30,12 +30,12 @@ func (h *half) expiry(time int64) int64 {
 
 // expired reports whether row i of an interval join can match only rows that have come already.
 func (h *half) expired(b *vector.Batch, i int) bool {
-	return h.join.spec.Interval != nil && h.expiry(h.times(b)[i]) <= h.join.watermark
+	return h.join.spec.Interval != nil && h.expiry(h.times(b)[i]) <= h.join.now
 }
 
 // tooLate reports whether row i has expired, and its matches may have been dropped before it came.
 func (h *half) tooLate(b *vector.Batch, i int) bool {
-	return h.expired(b, i) && h.times(b)[i] < h.join.watermark && !h.join.spec.Interval.Processing
+	return h.expired(b, i) && h.times(b)[i] < h.join.now && !h.join.spec.Interval.Processing
 }
 
 // schedule makes sure that a key is visited when its row i of b expires.
@@ -55,7 +55,7 @@ func (j *hashJoin) Advance(watermark int64) (int64, error) {
 	}
 	switch bounds := j.spec.Interval; {
 	case j.spec.Window != nil:
-		return watermark, j.expire(watermark)
+		return j.clock.Output(watermark), j.expire(j.clock.Closed(watermark))
 	case bounds != nil && !bounds.Processing:
 		return operator.Shift(watermark, -max(-bounds.Lower, bounds.Upper, 0)-operator.Millisecond), j.expire(watermark)
 	case j.spec.Final && !j.halves[right].finished:
@@ -77,14 +77,14 @@ func (j *hashJoin) Finish(input int, _ bool) error {
 	return nil
 }
 
-// expire drops the rows that the watermark leaves without further matches.
-func (j *hashJoin) expire(watermark int64) error {
-	for j.watermark = watermark; ; {
-		if j.scanned = j.table.PopDue(watermark, j.ctx.BatchRows, j.scanned); len(j.scanned) == 0 {
+// expire drops the rows that get no further matches.
+func (j *hashJoin) expire(now int64) error {
+	for j.now = now; ; {
+		if j.scanned = j.table.PopDue(now, j.ctx.BatchRows, j.scanned); len(j.scanned) == 0 {
 			return nil
 		}
 		for _, h := range j.halves {
-			if err := h.sweep(j.scanned, watermark, h.drop); err != nil {
+			if err := h.sweep(j.scanned, now, h.drop); err != nil {
 				return err
 			}
 		}
@@ -155,14 +155,14 @@ func (h *half) scan(visit func(owners []state.Slot) error) error {
 	return nil
 }
 
-// sweep visits the rows under the keys, a batch at a time: in an interval join, those that the
-// watermark expires.
-func (h *half) sweep(owners []state.Slot, watermark int64, visit func(slots []state.Slot) error) error {
+// sweep visits the rows under the keys, a batch at a time: in an interval join, those that
+// have expired by now.
+func (h *half) sweep(owners []state.Slot, now int64, visit func(slots []state.Slot) error) error {
 	j := h.join
 	j.doomed = j.doomed[:0]
 	for _, owner := range owners {
 		for slot := h.rows.First(owner); slot != state.None; {
-			if h.tree != nil && h.expiry(h.timeOf(slot)) > watermark {
+			if h.tree != nil && h.expiry(h.timeOf(slot)) > now {
 				break
 			}
 			j.doomed, slot = append(j.doomed, slot), h.rows.Next(slot)

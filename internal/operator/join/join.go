@@ -9,11 +9,13 @@ import (
 // hashJoin is the symmetric hash join. Both inputs' rows are under the keys of one table, so one
 // lookup serves to probe and to store.
 type hashJoin struct {
-	spec      *Spec
-	ctx       *operator.Context
-	table     *state.Table
-	halves    [2]*half
-	watermark int64
+	spec   *Spec
+	ctx    *operator.Context
+	table  *state.Table
+	halves [2]*half
+	clock  operator.WindowClock
+	// now is how far rows have expired: the watermark, or the end of the windows that have closed.
+	now int64
 
 	scanned []state.Slot
 	doomed  []state.Slot
@@ -47,7 +49,11 @@ type half struct {
 
 // New returns an instance of a regular, window or interval join.
 func New(spec *Spec, ctx *operator.Context) (operator.Keyed, error) {
-	j := &hashJoin{spec: spec, ctx: ctx, watermark: ctx.Watermark}
+	j := &hashJoin{spec: spec, ctx: ctx, now: ctx.Watermark}
+	if spec.Window != nil {
+		j.clock = operator.NewWindowClock(spec.Window.Zone)
+		j.now = j.clock.Closed(j.now)
+	}
 	j.table = ctx.State.Table("keys", state.Layout{Timer: spec.bounded(), Expires: !spec.final()})
 	for input := range j.halves {
 		j.halves[input] = j.newHalf(input)
@@ -61,7 +67,7 @@ func New(spec *Spec, ctx *operator.Context) (operator.Keyed, error) {
 		}
 	}
 	if spec.Interval != nil && spec.Interval.Processing {
-		j.watermark = operator.StartOfTime
+		j.now = operator.StartOfTime
 		return clockedJoin{j}, nil
 	}
 	return j, nil
@@ -99,7 +105,7 @@ func (j *hashJoin) Process(input int, b *vector.Batch, keys *state.Keys) (err er
 	h := j.halves[input]
 	if j.spec.Window != nil {
 		ends := h.times(b)
-		b, keys, err = h.onTime.Filter(j.ctx, b, keys, func(i int) bool { return j.spec.Window.Closes(ends[i]) <= j.watermark })
+		b, keys, err = h.onTime.Filter(j.ctx, b, keys, func(i int) bool { return ends[i] <= j.now })
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,8 @@
 package join
 
 import (
+	"time"
+
 	"github.com/runnel-sql/runnel/internal/expr"
 	"github.com/runnel-sql/runnel/types"
 )
@@ -61,8 +63,8 @@ type Condition struct {
 
 // Window says that rows match only within a window, whose end is among the keys.
 type Window struct {
-	// Closes returns the watermark that closes the window with that end.
-	Closes func(end int64) int64
+	// Zone is set if the watermark is an instant, and so has to be moved to the wall clock.
+	Zone *time.Location
 }
 
 // Interval says that Lower <= left time - right time <= Upper for every match.

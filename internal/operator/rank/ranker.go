@@ -16,8 +16,10 @@ type ranker struct {
 	codec *rows.Codec
 	out   *output
 	// publish emits what has changed under a key since it was last called.
-	publish   func(owner state.Slot)
-	watermark int64
+	publish func(owner state.Slot)
+	clock   operator.WindowClock
+	// now is the time up to which keys are due: the watermark, or the end of the closed windows.
+	now int64
 
 	onTime  operator.LateFilter
 	owners  []state.Slot
@@ -27,7 +29,8 @@ type ranker struct {
 func (r *ranker) init(spec *Spec, ctx *operator.Context, layout state.Layout, publish func(state.Slot)) {
 	layout.Timer = spec.Release == AtWindowEnd || spec.Release == AtEventTime
 	layout.Expires = spec.Release != AtWindowEnd && spec.Release != AtEnd
-	r.spec, r.ctx, r.publish, r.watermark = spec, ctx, publish, ctx.Watermark
+	r.spec, r.ctx, r.publish, r.clock = spec, ctx, publish, operator.NewWindowClock(spec.Zone)
+	r.moveTo(ctx.Watermark)
 	r.table, r.codec = ctx.State.Table("keys", layout), rows.NewCodec(spec.Columns, spec.Keys)
 	r.out = newOutput(ctx, r.codec, spec.Numbered)
 }
@@ -36,20 +39,20 @@ func (r *ranker) init(spec *Spec, ctx *operator.Context, layout state.Layout, pu
 func (r *ranker) admit(b *vector.Batch, keys *state.Keys) (_ *vector.Batch, err error) {
 	switch r.spec.Release {
 	case AtWindowEnd:
-		b, keys, err = r.onTime.Filter(r.ctx, b, keys, func(i int) bool { return r.due(b, i) <= r.watermark })
+		b, keys, err = r.onTime.Filter(r.ctx, b, keys, func(i int) bool { return r.due(b, i) <= r.now })
 	case AtEventTime:
-		b, keys, err = r.onTime.Filter(r.ctx, b, keys, func(i int) bool { return r.due(b, i) < r.watermark })
+		b, keys, err = r.onTime.Filter(r.ctx, b, keys, func(i int) bool { return r.due(b, i) < r.now })
 	}
 	r.owners = r.table.Upsert(keys, r.owners)
 	return b, err
 }
 
-func (r *ranker) due(b *vector.Batch, i int) int64 {
-	time := b.Columns[r.spec.Time].Ints[i]
-	if r.spec.Release == AtWindowEnd {
-		return r.spec.Closes(time)
+func (r *ranker) due(b *vector.Batch, i int) int64 { return b.Columns[r.spec.Time].Ints[i] }
+
+func (r *ranker) moveTo(watermark int64) {
+	if r.now = watermark; r.spec.Release == AtWindowEnd {
+		r.now = r.clock.Closed(watermark)
 	}
-	return time
 }
 
 // changed notes that row i of b has changed the ranking of its key.
@@ -69,16 +72,16 @@ func (r *ranker) sortKeyOf(b *vector.Batch, i int) []byte {
 
 // Advance implements operator.Timed.
 func (r *ranker) Advance(watermark int64) (int64, error) {
-	r.watermark = watermark
+	r.moveTo(watermark)
 	if r.spec.Release == AtWindowEnd || r.spec.Release == AtEventTime {
 		r.publishDue()
 	}
-	return watermark, r.out.flush()
+	return r.clock.Output(watermark), r.out.flush()
 }
 
 func (r *ranker) publishDue() {
 	for r.out.err == nil {
-		if r.owners = r.table.PopDue(r.watermark, r.ctx.BatchRows, r.owners); len(r.owners) == 0 {
+		if r.owners = r.table.PopDue(r.now, r.ctx.BatchRows, r.owners); len(r.owners) == 0 {
 			return
 		}
 		for _, owner := range r.owners {

@@ -2,6 +2,8 @@
 package rank
 
 import (
+	"time"
+
 	"github.com/runnel-sql/runnel/internal/operator"
 	"github.com/runnel-sql/runnel/internal/state"
 	"github.com/runnel-sql/runnel/types"
@@ -50,8 +52,8 @@ type Spec struct {
 
 	Release Release
 	Time    int
-	// Closes, for AtWindowEnd, returns the watermark that closes the window with that end.
-	Closes func(end int64) int64
+	// Zone, for AtWindowEnd, is set if the watermark is an instant and has to be moved to the wall clock.
+	Zone *time.Location
 }
 
 // New returns an instance of a Top-N.
