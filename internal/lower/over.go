@@ -26,7 +26,7 @@ func (l *lowering) over(n *plan.Over) (*runtime.Node, error) {
 		Frame: over.Frame{Rows: n.Frame.Rows, Start: boundOf(n.Frame.Start), End: boundOf(n.Frame.End)},
 	}
 	for _, call := range n.Calls {
-		lowered, err := overCall(call)
+		lowered, err := overCall(n.Input, call)
 		if err != nil {
 			return nil, syntax.Errorf(n.Position(), "%v", err)
 		}
@@ -64,11 +64,11 @@ func boundOf(bound plan.FrameBound) over.Bound {
 	return over.Bound{Unbounded: bound.Kind != plan.CurrentRow}
 }
 
-func overCall(call plan.Call) (over.Call, error) {
+func overCall(input plan.Node, call plan.Call) (over.Call, error) {
 	lowered := over.Call{Function: overFunctions[call.Name], Type: call.Type}
 	switch lowered.Function {
 	case over.Aggregate:
-		lowered.Aggregate = aggregateCall(call)
+		lowered.Aggregate = aggregateSpec(input, []plan.Call{call}, false).Calls[0]
 	case over.Ntile:
 		tiles := call.Constants[0]
 		if tiles == nil || tiles.IsNull() || tiles.Value.Ints[0] < 1 {

@@ -19,15 +19,20 @@ var windowKinds = [...]window.Kind{plan.Tumble: window.Tumble, plan.Hop: window.
 func (l *lowering) window(n plan.Node, defined plan.Window) (window.Window, error) {
 	w := window.Window{
 		Kind: windowKinds[defined.Kind], Size: defined.Size, Slide: defined.Slide, Offset: defined.Offset,
-		Processing: defined.Processing,
-	}
-	if defined.Zoned {
-		w.Zone = cmp.Or(l.env.Zone, time.UTC)
+		Zone: l.zoneOf(defined), Processing: defined.Processing,
 	}
 	if err := w.Check(); err != nil {
 		return w, syntax.Errorf(n.Position(), "%s: %v", defined.Kind, err)
 	}
 	return w, nil
+}
+
+// zoneOf returns the zone whose wall clock a window's bounds are on, or nil if its times are too.
+func (l *lowering) zoneOf(w plan.Window) *time.Location {
+	if !w.Zoned {
+		return nil
+	}
+	return cmp.Or(l.env.Zone, time.UTC)
 }
 
 func timeColumn(input plan.Node, index int) window.TimeColumn {

@@ -24,6 +24,7 @@ type TimeColumn struct {
 type clock struct {
 	ctx        *operator.Context
 	zone       *calendar.Zone
+	windows    operator.WindowClock
 	processing bool
 	// closed is a time on the wall clock. The windows that end at or before it have closed.
 	closed int64
@@ -35,23 +36,14 @@ type clock struct {
 }
 
 func newClock(ctx *operator.Context, w Window) clock {
-	c := clock{ctx: ctx, processing: w.Processing, closed: operator.StartOfTime}
+	c := clock{ctx: ctx, windows: operator.NewWindowClock(w.Zone), processing: w.Processing, closed: operator.StartOfTime}
 	if w.Zone != nil {
 		c.zone = calendar.NewZone(w.Zone)
 	}
 	if !w.Processing {
-		c.closed = c.closedAt(ctx.Watermark)
+		c.closed = c.windows.Closed(ctx.Watermark)
 	}
 	return c
-}
-
-// closedAt returns the earliest time on the wall clock that is still to come after a watermark.
-func (c *clock) closedAt(watermark int64) int64 {
-	next := operator.Shift(watermark, operator.Millisecond)
-	if c.zone == nil || next == operator.StartOfTime || next == operator.EndOfTime {
-		return next
-	}
-	return c.zone.EarliestWall(next)
 }
 
 // timeOf returns the window_time of a window with that end.
@@ -141,7 +133,7 @@ func (c *clock) drive(op closer, lag int64) operator.Keyed {
 }
 
 func (d driven) moveTo(watermark int64) error {
-	upTo := d.clock.closedAt(watermark)
+	upTo := d.clock.windows.Closed(watermark)
 	if upTo <= d.clock.closed {
 		return nil
 	}
@@ -151,12 +143,7 @@ func (d driven) moveTo(watermark int64) error {
 }
 
 func (d driven) Advance(watermark int64) (int64, error) {
-	err := d.moveTo(watermark)
-	if c := d.clock; c.zone != nil && c.closed != operator.StartOfTime && c.closed != operator.EndOfTime {
-		// In an hour that comes twice, window_time lies in the first.
-		watermark = min(watermark, c.zone.ToUTC(c.closed)-operator.Millisecond)
-	}
-	return watermark, err
+	return d.clock.windows.Output(watermark), d.moveTo(watermark)
 }
 
 func (t ticking) Advance(watermark int64) (int64, error) {
