@@ -39,6 +39,14 @@ type BoundFormat struct {
 	Values option.Values
 }
 
+// CheckConfig calls the format's Check, if it has one.
+func (f BoundFormat) CheckConfig(config FormatConfig) error {
+	if f.Check == nil {
+		return nil
+	}
+	return f.Check(config)
+}
+
 // FormatConfig says what a format reads or writes.
 type FormatConfig struct {
 	Options option.Values

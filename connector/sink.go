@@ -79,3 +79,10 @@ type Writer interface {
 	// The job stands still meanwhile.
 	Prepare(ctx context.Context, checkpoint int64, last bool) (pending []byte, err error)
 }
+
+// Timed is a Writer that acts on event time.
+type Timed interface {
+	// Advance gives the watermark, in microseconds, of the rows written so far. It is called at
+	// least before each Prepare, and with math.MaxInt64 once the input has ended.
+	Advance(watermark int64)
+}

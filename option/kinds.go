@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -26,6 +27,16 @@ func List(key string) *Option[[]string] {
 			}
 		}
 		return items, nil
+	})
+}
+
+// Pattern declares an option that takes a regular expression, which must match a whole text.
+func Pattern(key string) *Option[*regexp.Regexp] {
+	return New(key, "regular expression", func(text string) (*regexp.Regexp, error) {
+		if _, err := regexp.Compile(text); err != nil {
+			return nil, err
+		}
+		return regexp.Compile(`^(?:` + text + `)$`)
 	})
 }
 
