@@ -201,6 +201,10 @@ func (s *sliced) absorb(into, start int64) {
 		}
 		s.target = s.upsert(groups, s.target)
 		s.slices.Merge(s.target, s.slices, s.slots)
+		for i := 0; s.processing && i < len(s.slots); i++ {
+			sent := &s.slices.Table.Words(s.target[i])[0]
+			*sent = max(*sent, s.slices.Table.Words(s.slots[i])[0])
+		}
 	}
 	s.drop(start)
 }
