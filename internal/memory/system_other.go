@@ -1,0 +1,20 @@
+//go:build !linux
+
+package memory
+
+import (
+	"os"
+
+	"github.com/edsrzf/mmap-go"
+)
+
+func mapMemory(size int) (region, error) {
+	mapping, err := mmap.MapRegion(nil, size, mmap.RDWR, mmap.ANON, 0)
+	return region{mapping: mapping, bytes: mapping}, err
+}
+
+func reserve(file *os.File, size int64) error { return fill(file, size) }
+
+// Here the system alone decides which pages of spilled state stay in memory.
+func watchResidence([]byte, int64) {}
+func unwatchResidence([]byte)      {}
