@@ -119,7 +119,7 @@ func TestValues(t *testing.T) {
 		{"COUNT", integer, []any{1, nil, 1}, "2"},
 		{"APPROX_COUNT_DISTINCT", text, []any{"a", nil, "a", ""}, "2"},
 		{"SUM", integer, []any{nil}, "NULL"},
-		{"SUM0", money, []any{nil}, "0.00"},
+		{"$SUM0", money, []any{nil}, "0.00"},
 		{"SUM", integer, []any{math.MaxInt32, 7, -10}, "2147483644"},
 		{"SUM", integer, []any{math.MaxInt32, 7}, "SUM: overflow: the sum 2147483654 does not fit INT; cast the argument to BIGINT"},
 		{"SUM", bigint, []any{math.MinInt64, math.MinInt64, math.MaxInt64, math.MaxInt64}, "-2"},

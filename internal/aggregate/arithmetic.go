@@ -21,17 +21,14 @@ func count(f *feed, _ Call) result {
 }
 
 func appendFloat(out *vector.Vector, value float64) {
-	if out.Type.Kind == types.Float {
-		value = float64(float32(value))
-	}
-	out.Floats = append(out.Floats, value)
+	out.Floats = append(out.Floats, rounded(out.Type.Kind, value))
 }
 
 // sum is NULL for fewer than least values.
 func sum(least int64) func(*feed, Call) result {
 	return func(f *feed, call Call) result {
 		if kind := call.Type.Kind; kind.IsApproximate() {
-			total := f.floatSum("sum of "+kind.String(), kind == types.Float, false)
+			total := f.floatSum(kind, false)
 			return f.counter().each(least, func(slot state.Slot, _ int64, out *vector.Vector) error {
 				appendFloat(out, total.at(slot))
 				return nil
@@ -47,11 +44,9 @@ func sum(least int64) func(*feed, Call) result {
 	}
 }
 
-func (f *feed) doubleSum() floatSum { return f.floatSum("sum of DOUBLE", false, false) }
-
 func mean(f *feed, call Call) result {
 	if call.Type.Kind.IsApproximate() {
-		total := f.doubleSum()
+		total := f.floatSum(types.Double, false)
 		return f.counter().each(1, func(slot state.Slot, count int64, out *vector.Vector) error {
 			appendFloat(out, total.at(slot)/float64(count))
 			return nil
@@ -77,14 +72,16 @@ type spread struct {
 }
 
 func (s spread) compute(f *feed, call Call) result {
-	if !call.Type.Kind.IsApproximate() {
+	kind := call.Type.Kind
+	if !kind.IsApproximate() {
 		return s.exact(f, call.Type)
 	}
-	total, squares := f.doubleSum(), f.floatSum("squares", false, true)
+	total, squares := f.floatSum(kind, false), f.floatSum(kind, true)
 	return f.counter().each(s.lost+1, func(slot state.Slot, count int64, out *vector.Vector) error {
 		sum := total.at(slot)
+		deviations := rounded(kind, squares.at(slot)-rounded(kind, rounded(kind, sum*sum)/float64(count)))
 		// Rounding can take the variance of equal values below zero.
-		value := max(0, (squares.at(slot)-sum*sum/float64(count))/float64(count-s.lost))
+		value := max(0, rounded(kind, deviations/float64(count-s.lost)))
 		if s.root {
 			value = math.Sqrt(value)
 		}
@@ -93,28 +90,24 @@ func (s spread) compute(f *feed, call Call) result {
 	})
 }
 
+// exact works with meanScale fraction digits for a DECIMAL, whatever the scale of the result.
 func (s spread) exact(f *feed, t types.Type) result {
 	total, squares, writer := f.exactSum(), f.exactSquares(), newExactWriter("result", t)
-	squaredUnit, unit := powerOfTen(2*f.types[0].Scale), powerOfTen(t.Scale)
-	z, sum, n, divisor := new(big.Int), new(big.Int), new(big.Int), new(big.Int)
+	scale := min(t.Scale, meanScale)
+	widenSquares, widenResult := powerOfTen(scale-squares.scale), powerOfTen(t.Scale-scale)
+	unit, two := powerOfTen(t.Scale), big.NewInt(2)
+	z, sum, n := new(big.Int), new(big.Int), new(big.Int)
 	return f.counter().each(s.lost+1, func(slot state.Slot, count int64, out *vector.Vector) error {
-		setLong(z, squares.of(slot))
 		sum.Mul(setLong(sum, total.of(slot)), sum)
-		n.SetInt64(count)
-		divisor.SetInt64(count - s.lost)
-		if t.Kind != types.Decimal {
-			if z.Quo(z.Sub(z, sum.Quo(sum, n)), divisor); s.root {
-				z.Sqrt(z.Abs(z))
-			}
-			return writer.append(out, z)
+		writer.divide(writer.divide(sum.Mul(sum, widenSquares), squares.surplus), n.SetInt64(count))
+		z.Sub(z.Mul(setLong(z, squares.of(slot)), widenSquares), sum)
+		if z.Mul(writer.divide(z, n.SetInt64(count-s.lost)), widenResult); z.Sign() < 0 {
+			z.SetInt64(0)
 		}
-		z.Mul(z.Sub(z.Mul(z, n), sum), unit)
-		divisor.Mul(divisor.Mul(divisor, n), squaredUnit)
 		if s.root {
 			// Twice the root, cut, is enough to round it.
-			z.Sqrt(z.Abs(z.Quo(z.Lsh(z.Mul(z, unit), 2), divisor)))
-			divisor.SetInt64(2)
+			writer.divide(z.Sqrt(z.Lsh(z.Mul(z, unit), 2)), two)
 		}
-		return writer.append(out, writer.divide(z, divisor))
+		return writer.append(out, z)
 	})
 }

@@ -20,7 +20,7 @@ var functions = []*Function{
 		minArgs: 1, maxArgs: 1, typeOf: sumType, compute: sum(1),
 	},
 	{
-		Name: "SUM0", Signature: "SUM0(number)", Example: "SUM0(price)",
+		Name: "$SUM0", Signature: "`$SUM0`(number)", Example: "`$SUM0`(price)",
 		Doc:     "As SUM, but 0 when there are no values.",
 		minArgs: 1, maxArgs: 1, typeOf: sumType, nulls: neverNull, compute: sum(0),
 	},
@@ -92,12 +92,12 @@ var functions = []*Function{
 	{
 		Name: "LISTAGG", Signature: "LISTAGG(text [, separator])", Example: "LISTAGG(city, '; ')",
 		Doc:     "The values joined by the separator, which is a comma unless given.",
-		Ordered: true, minArgs: 1, maxArgs: 2, typeOf: joinedType, nulls: maybeNull, compute: listAgg,
+		Ordered: true, minArgs: 1, maxArgs: 2, typeOf: joinedType, compute: listAgg,
 	},
 	{
 		Name: "ARRAY_AGG", Signature: "ARRAY_AGG(value [IGNORE NULLS])", Example: "ARRAY_AGG(city)",
 		Doc:     "An array of the values, or NULL if there are none.",
-		Ordered: true, minArgs: 1, maxArgs: 1, typeOf: arrayType, nulls: maybeNull, skips: lastNullIfAsked, compute: arrayAgg,
+		Ordered: true, minArgs: 1, maxArgs: 1, typeOf: arrayType, skips: lastNullIfAsked, compute: arrayAgg,
 	},
 	{
 		Name: "COLLECT", Signature: "COLLECT(value)", Example: "COLLECT(city)",

@@ -109,13 +109,19 @@ func (w *exactWriter) append(out *vector.Vector, z *big.Int) error {
 	return nil
 }
 
-// divide divides z by a positive number: towards zero for an integer type, and for a DECIMAL to the
-// nearest, with halves away from zero.
+// divide divides z by a positive number: towards zero for an integer type, and for a DECIMAL to the nearest.
 func (w *exactWriter) divide(z, divisor *big.Int) *big.Int {
+	if w.t.Kind == types.Decimal {
+		return roundedQuotient(z, divisor, &w.remainder)
+	}
+	return z.Quo(z, divisor)
+}
+
+// roundedQuotient divides z by a positive number, with halves going away from zero. It overwrites remainder.
+func roundedQuotient(z, divisor, remainder *big.Int) *big.Int {
 	sign := z.Sign()
-	z.QuoRem(z, divisor, &w.remainder)
-	if w.t.Kind == types.Decimal && w.remainder.Lsh(&w.remainder, 1).CmpAbs(divisor) >= 0 {
-		z.Add(z, w.remainder.SetInt64(int64(sign)))
+	if z.QuoRem(z, divisor, remainder); remainder.Lsh(remainder, 1).CmpAbs(divisor) >= 0 {
+		z.Add(z, remainder.SetInt64(int64(sign)))
 	}
 	return z
 }

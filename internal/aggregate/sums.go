@@ -1,10 +1,12 @@
 package aggregate
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"math/bits"
 
+	"github.com/runnel-sql/runnel/internal/decimal"
 	"github.com/runnel-sql/runnel/internal/state"
 	"github.com/runnel-sql/runnel/types"
 	"github.com/runnel-sql/runnel/vector"
@@ -76,26 +78,35 @@ func (s exactSum) add(in *rows) {
 
 func (s exactSum) merge(m merger, _ accumulator) { m.addWords(s.word, s.size) }
 
-// exactSquares adds the squares of integers or unscaled decimals, as a long integer.
+// exactSquares adds the squares of integers or unscaled decimals, as a long integer. As in Flink,
+// each is first rounded to meanScale digits if it has more.
 type exactSquares struct {
 	field
+	// scale is that of the sum, and surplus what a square is divided by to have it.
+	scale         int
+	surplus       *big.Int
 	value, square big.Int
 }
 
 func (f *feed) exactSquares() *exactSquares {
-	return shared(f, "squares", func() *exactSquares { return &exactSquares{field: f.newField(2*wordsOf(f.types[0]) + 1)} })
+	return shared(f, "squares", func() *exactSquares {
+		t := f.types[0]
+		scale := min(2*t.Scale, meanScale)
+		return &exactSquares{field: f.newField(2*wordsOf(t) + 1), scale: scale, surplus: powerOfTen(2*t.Scale - scale)}
+	})
 }
 
 func (s *exactSquares) add(in *rows) {
 	v := in.columns[0]
 	for i, slot := range in.slots {
 		var square [4]uint64
-		if v.Layout == vector.Wides {
-			setLong(&s.value, []uint64{v.Wides[i].Lo, uint64(v.Wides[i].Hi)})
-			putLong(square[:], s.square.Mul(&s.value, &s.value))
-		} else {
+		if v.Layout == vector.Ints && s.scale == 2*v.Type.Scale {
 			magnitude := uint64(max(v.Ints[i], -v.Ints[i]))
 			square[1], square[0] = bits.Mul64(magnitude, magnitude)
+		} else {
+			wide := decimal.At(v, i)
+			setLong(&s.value, []uint64{wide.Lo, uint64(wide.Hi)})
+			putLong(square[:], roundedQuotient(s.square.Mul(&s.value, &s.value), s.surplus, &s.value))
 		}
 		addLong(s.of(slot), square[:s.size-1], in.signs[i])
 	}
@@ -107,13 +118,14 @@ func (s *exactSquares) merge(m merger, _ accumulator) { m.addWords(s.word, s.siz
 type floatSum struct {
 	field
 	count counter
-	// single rounds to a FLOAT at each step, as Flink's SUM does.
-	single, squared bool
+	// kind is the type that each step is rounded to.
+	kind    types.Kind
+	squared bool
 }
 
-func (f *feed) floatSum(name string, single, squared bool) floatSum {
-	count := f.counter()
-	return shared(f, name, func() floatSum { return floatSum{f.newField(1), count, single, squared} })
+func (f *feed) floatSum(kind types.Kind, squared bool) floatSum {
+	count, name := f.counter(), fmt.Sprint("sum", kind, squared)
+	return shared(f, name, func() floatSum { return floatSum{f.newField(1), count, kind, squared} })
 }
 
 func (s floatSum) add(in *rows) {
@@ -122,7 +134,7 @@ func (s floatSum) add(in *rows) {
 	for i, slot := range in.slots {
 		value := values[i]
 		if s.squared {
-			value = float64(value * value)
+			value = rounded(s.kind, value*value)
 		}
 		s.addTo(&words[int(slot)*stride], float64(value*float64(signs[i])))
 	}
@@ -138,11 +150,15 @@ func (s floatSum) add(in *rows) {
 }
 
 func (s floatSum) addTo(word *uint64, value float64) {
-	sum := math.Float64frombits(*word) + value
-	if s.single {
-		sum = float64(float32(sum))
+	*word = math.Float64bits(rounded(s.kind, math.Float64frombits(*word)+value))
+}
+
+// rounded returns the nearest FLOAT or DOUBLE. It also keeps the compiler from fusing operations.
+func rounded(kind types.Kind, value float64) float64 {
+	if kind == types.Float {
+		return float64(float32(value))
 	}
-	*word = math.Float64bits(sum)
+	return float64(value)
 }
 
 func (s floatSum) merge(m merger, from accumulator) {
