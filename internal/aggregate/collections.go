@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -99,7 +100,9 @@ func jsonArrayAgg(f *feed, _ Call) result {
 }
 
 func jsonObjectAgg(f *feed, _ Call) result {
-	members := f.bag()
+	members, quoted := f.bag(), new(bytes.Buffer)
+	encoder := json.NewEncoder(quoted)
+	encoder.SetEscapeHTML(false)
 	return members.each(func(slot state.Slot, columns []*vector.Vector, out *vector.Vector) error {
 		keys, start := columns[0], len(out.Data)
 		out.Data = append(out.Data, '{')
@@ -112,8 +115,12 @@ func jsonObjectAgg(f *feed, _ Call) result {
 			case i > 0:
 				out.Data = append(out.Data, ',')
 			}
-			quoted, _ := json.Marshal(string(keys.Bytes(i)))
-			out.Data = appendJSON(append(append(out.Data, quoted...), ':'), columns[1], i)
+			quoted.Reset()
+			if err := encoder.Encode(string(keys.Bytes(i))); err != nil {
+				return err
+			}
+			out.Data = append(append(out.Data, bytes.TrimSpace(quoted.Bytes())...), ':')
+			out.Data = appendJSON(out.Data, columns[1], i)
 		}
 		out.Data = append(out.Data, '}')
 		out.EndBytes(start)
