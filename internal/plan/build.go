@@ -1,10 +1,12 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/runnel-sql/runnel/internal/expr"
 	"github.com/runnel-sql/runnel/internal/syntax"
+	"github.com/runnel-sql/runnel/types"
 )
 
 // Ref returns an expression for a column of a node.
@@ -13,11 +15,13 @@ func Ref(n Node, column int) expr.Expr {
 	return expr.NewColumn(column, c.Name, c.Type)
 }
 
-// Refs returns an expression for each column of a node.
-func Refs(n Node) []expr.Expr {
-	refs := make([]expr.Expr, Width(n))
-	for i := range refs {
-		refs[i] = Ref(n, i)
+// Refs returns an expression for each column of the nodes, laid side by side.
+func Refs(nodes ...Node) []expr.Expr {
+	var refs []expr.Expr
+	for _, n := range nodes {
+		for _, c := range n.Columns() {
+			refs = append(refs, expr.NewColumn(len(refs), c.Name, c.Type))
+		}
 	}
 	return refs
 }
@@ -48,13 +52,14 @@ func ColumnsIn(exprs ...expr.Expr) []int {
 	return slices.Compact(columns)
 }
 
-// Substitute replaces each column in e, which may be nil.
+// Substitute replaces each input column in e, which may be nil. A negative index is no input column:
+// while a subquery is being bound, it stands for a column of an outer query.
 func Substitute(e expr.Expr, replace func(c *expr.Column) expr.Expr) expr.Expr {
 	if e == nil {
 		return nil
 	}
 	return expr.Rewrite(e, func(e expr.Expr) expr.Expr {
-		if c, ok := e.(*expr.Column); ok {
+		if c, ok := e.(*expr.Column); ok && c.Index >= 0 {
 			return replace(c)
 		}
 		return e
@@ -64,6 +69,15 @@ func Substitute(e expr.Expr, replace func(c *expr.Column) expr.Expr) expr.Expr {
 // Inline replaces column i in e by values[i].
 func Inline(e expr.Expr, values []expr.Expr) expr.Expr {
 	return Substitute(e, func(c *expr.Column) expr.Expr { return values[c.Index] })
+}
+
+// InlineAll is Inline for each expression.
+func InlineAll(exprs, values []expr.Expr) []expr.Expr {
+	inlined := make([]expr.Expr, len(exprs))
+	for i, e := range exprs {
+		inlined[i] = Inline(e, values)
+	}
+	return inlined
 }
 
 // Shift adds offset to the index of each column in e.
@@ -199,4 +213,31 @@ func Exprs(n Node) []expr.Expr {
 	var all []expr.Expr
 	MapExprs(n, func(e expr.Expr) expr.Expr { all = append(all, e); return e })
 	return all
+}
+
+// Composer builds expressions that a query does not spell out. It keeps the first error, and gives
+// NULL from then on.
+type Composer struct {
+	Env expr.Env
+	Err error
+}
+
+// Call is expr.Resolve.
+func (c *Composer) Call(name string, args ...expr.Expr) expr.Expr {
+	return c.keep(expr.Resolve(c.Env, name, args...))
+}
+
+// Coerce is expr.Coerce, but leaves alone a value that is stored as t is.
+func (c *Composer) Coerce(e expr.Expr, t types.Type) expr.Expr {
+	if e.Type().SameValues(t) {
+		return e
+	}
+	return c.keep(expr.Coerce(c.Env, e, t))
+}
+
+func (c *Composer) keep(e expr.Expr, err error) expr.Expr {
+	if c.Err = cmp.Or(c.Err, err); c.Err != nil {
+		return expr.Null(types.Type{})
+	}
+	return e
 }

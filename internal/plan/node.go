@@ -6,6 +6,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/runnel-sql/runnel/internal/syntax"
 	"github.com/runnel-sql/runnel/types"
 )
@@ -50,7 +52,12 @@ func New[N Node](n N) N {
 }
 
 // WithInputs returns a node like n that reads other inputs, whose columns lie where the old ones did.
-func WithInputs(n Node, inputs ...Node) Node { return New(n.withInputs(inputs)) }
+func WithInputs(n Node, inputs ...Node) Node {
+	if slices.Equal(inputs, n.Inputs()) {
+		return n
+	}
+	return New(n.withInputs(inputs))
+}
 
 // Walk returns each node under the roots once, every one after its inputs.
 func Walk(roots ...Node) []Node {
@@ -71,6 +78,26 @@ func Walk(roots ...Node) []Node {
 		visit(root)
 	}
 	return order
+}
+
+// Rewrite rebuilds the plans from the leaves up, putting change(node) in the place of each node.
+// The replacement must have the columns of the node that it replaces.
+func Rewrite(roots []Node, change func(n Node) (Node, error)) ([]Node, error) {
+	done := map[Node]Node{}
+	replaced := func(nodes []Node) []Node {
+		nodes = slices.Clone(nodes)
+		for i, n := range nodes {
+			nodes[i] = done[n]
+		}
+		return nodes
+	}
+	for _, n := range Walk(roots...) {
+		var err error
+		if done[n], err = change(WithInputs(n, replaced(n.Inputs())...)); err != nil {
+			return nil, err
+		}
+	}
+	return replaced(roots), nil
 }
 
 // Consumers counts how often each node is an input or a root.

@@ -84,7 +84,7 @@ func (n *Filter) derive() []Column { return Pick(n.Input.Columns(), n.Keep) }
 func (n *Project) derive() []Column {
 	columns := make([]Column, len(n.Exprs))
 	for i, e := range n.Exprs {
-		if index, ok := ColumnIndex(e); ok {
+		if index, ok := ColumnIndex(e); ok && index >= 0 {
 			columns[i] = n.Input.Columns()[index]
 		} else if expr.AsCall(e, "PROCTIME") != nil {
 			columns[i].Time = ProcessingTime

@@ -35,8 +35,8 @@ type Window struct {
 	Processing bool
 }
 
-// columns returns window_start, window_end and window_time.
-func (w Window) columns() []Column {
+// Columns returns window_start, window_end and window_time.
+func (w Window) Columns() []Column {
 	bound := types.Sized(types.Timestamp, 3).Required()
 	instant := Column{Name: "window_time", Type: bound, Time: EventTime, Edge: WindowTime, Window: w}
 	if w.Zoned {
@@ -95,9 +95,9 @@ func (n *WindowTable) withInputs(in []Node) Node     { c := *n; c.Input = in[0];
 func (n *WindowAggregate) withInputs(in []Node) Node { c := *n; c.Input = in[0]; return &c }
 
 func (n *WindowTable) derive() []Column {
-	return slices.Concat(plain(n.Input.Columns()), n.Window.columns())
+	return slices.Concat(plain(n.Input.Columns()), n.Window.Columns())
 }
 
 func (n *WindowAggregate) derive() []Column {
-	return slices.Concat(plain(Pick(n.Input.Columns(), n.Keys)), resultsOf(n.Calls), n.Window.columns())
+	return slices.Concat(plain(Pick(n.Input.Columns(), n.Keys)), resultsOf(n.Calls), n.Window.Columns())
 }
