@@ -33,7 +33,7 @@ type Spec struct {
 
 // Ordered reports whether the results depend on the order of the rows.
 func (s Spec) Ordered() bool {
-	return s.Retracts || slices.ContainsFunc(s.Calls, func(c Call) bool { return c.Function.Ordered })
+	return slices.ContainsFunc(s.Calls, func(c Call) bool { return c.Function.Ordered })
 }
 
 // Signature spells out what decides the meaning of stored entries. It numbers columns in the order

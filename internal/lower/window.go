@@ -56,7 +56,7 @@ func (l *lowering) windowTable(n *plan.WindowTable) (*runtime.Node, error) {
 	}
 	return l.add(n, "session", &runtime.Node{
 		Inputs: []runtime.Input{{From: input, Keys: n.PartitionBy}}, Changes: input.Changes,
-		Signature: fmt.Sprintf("%v of (%s)", w, typeList(input.Columns)), Ordered: input.Changes != connector.InsertOnly,
+		Signature: fmt.Sprintf("%v of (%s)", w, typeList(input.Columns)),
 		Keyed: func(ctx *operator.Context) (operator.Keyed, error) {
 			return window.NewSessionTable(ctx, w, column, plan.Types(n.Input)), nil
 		},

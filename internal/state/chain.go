@@ -68,6 +68,12 @@ func (c *Chain) insertAfter(owner, previous, slot Slot) {
 	c.Touch(slot)
 }
 
+func (c *Chain) insertLast(owner, slot Slot) {
+	head := c.head(owner)
+	*head = links(linksOf(c.linkLast(c.linkWord, head.left(), slot), head.right()+1))
+	c.Touch(slot)
+}
+
 func (c *Chain) unchain(slot Slot) {
 	head := c.head(c.ownerOf(slot))
 	*head = links(linksOf(c.unlink(c.linkWord, head.left(), slot), head.right()-1))

@@ -11,8 +11,8 @@ const cachedBuckets = 1 << 13
 // index finds entries by owner and key, with linear probing. A bucket is hash<<32 | slot, or zero.
 type index struct {
 	buckets []uint64
-	// warmth keeps the loads of warm from being optimised away.
-	warmth uint64
+	// unsure is the result of guess.
+	unsure []int32
 }
 
 func ownedHash(hash uint32, owner Slot) uint32 { return hash + uint32(owner)*0x9e3779b1 }
@@ -27,7 +27,7 @@ func ownerAt(owners []Slot, i int) Slot {
 
 // probe returns the slot of key i under owner, or None and the bucket where it belongs.
 func (x *index) probe(r *Records, owner Slot, keys *Keys, i int) (slot Slot, bucket int) {
-	buckets, c := x.buckets, &keys.cells[i]
+	buckets, c := x.buckets, keys.cells[i]
 	hash, mask := ownedHash(keys.hashes[i], owner), len(buckets)-1
 	for bucket = int(hash) & mask; buckets[bucket] != 0; bucket = (bucket + 1) & mask {
 		if uint32(buckets[bucket]>>32) != hash {
@@ -35,30 +35,43 @@ func (x *index) probe(r *Records, owner Slot, keys *Keys, i int) (slot Slot, buc
 		}
 		slot = Slot(buckets[bucket])
 		entry := r.entries[int(slot)*r.stride:][:valueWord]
-		if Slot(entry[headerWord]>>32) == owner && entry[keyWord+1] == c[1] &&
-			(entry[keyWord] == c[0] && !c.isLong() || r.hasKey(slot, c, keys, i)) {
+		if Slot(entry[headerWord]>>32) == owner && entry[keyWord+1] == c.high &&
+			(entry[keyWord] == c.low && !c.isLong() || r.hasKey(slot, c, keys, i)) {
 			return slot, bucket
 		}
 	}
 	return None, bucket
 }
 
-// warm loads the keys' buckets and likely entries in loops with no branches, so that the cache
-// misses of a batch overlap. It leaves slots at the batch's length.
-func (x *index) warm(r *Records, owners []Slot, keys *Keys, slots []Slot) []Slot {
-	slots = vector.Resized(slots, keys.Len())
-	if len(x.buckets) <= cachedBuckets {
+// guess finds most keys that are present, in loops with no branches, so that nothing is mispredicted
+// and the cache misses of a batch overlap. It tries only a key's first bucket, and lists in unsure
+// the keys that are long or were not there.
+func (x *index) guess(r *Records, owners []Slot, keys *Keys, slots []Slot) []Slot {
+	slots, x.unsure = vector.Resized(slots, keys.Len()), vector.Resized(x.unsure, keys.Len())
+	if r.count == 0 {
+		for i := range x.unsure {
+			x.unsure[i] = int32(i)
+		}
 		return slots
 	}
 	buckets, mask := x.buckets, len(x.buckets)-1
-	for i, hash := range keys.hashes {
-		slots[i] = Slot(buckets[int(ownedHash(hash, ownerAt(owners, i)))&mask])
+	for i, hash := range keys.hashes[:len(slots)] {
+		hash = ownedHash(hash, ownerAt(owners, i))
+		held := buckets[int(hash)&mask]
+		if uint32(held>>32) != hash {
+			held = 0
+		}
+		slots[i] = Slot(held)
 	}
-	entries, stride, sum := r.entries, r.stride, uint64(0)
-	for _, slot := range slots {
-		sum += entries[int(slot)*stride] + entries[int(slot)*stride+stride-1]
+	entries, stride, unsure, count := r.entries, r.stride, x.unsure, 0
+	for i, c := range keys.cells[:len(slots)] {
+		entry := (*[valueWord]uint64)(entries[int(slots[i])*stride:])
+		difference := (entry[keyWord] ^ c.low) | (entry[keyWord+1] ^ c.high) | c.high>>63 |
+			(entry[headerWord]>>32 ^ uint64(ownerAt(owners, i))) | ^entry[headerWord]&live
+		unsure[count] = int32(i)
+		count += int((difference | -difference) >> 63)
 	}
-	x.warmth = sum
+	x.unsure = unsure[:count]
 	return slots
 }
 
@@ -68,9 +81,9 @@ func (x *index) findAll(r *Records, owners []Slot, keys *Keys, slots []Slot) []S
 		clear(slots)
 		return slots
 	}
-	slots = x.warm(r, owners, keys, slots)
-	for i := range slots {
-		slots[i], _ = x.probe(r, ownerAt(owners, i), keys, i)
+	slots = x.guess(r, owners, keys, slots)
+	for _, i := range x.unsure {
+		slots[i], _ = x.probe(r, ownerAt(owners, int(i)), keys, int(i))
 	}
 	return slots
 }

@@ -17,25 +17,26 @@ const KeyGroups = 128
 // A cell holds a key in two words, so that most comparisons are two instructions. Up to 15 bytes
 // stand in the cell, zero-padded, with their length in its last byte. For a longer key, the first
 // word says where its bytes are, and the second is longKey over 56 bits of their hash.
-type cell [2]uint64
+// It is not an array, because Go keeps those out of registers.
+type cell struct{ low, high uint64 }
 
 const (
 	inlineBytes = 15
 	longKey     = 0xff << 56
 )
 
-func (c *cell) isLong() bool { return c[1] >= longKey }
+func (c cell) isLong() bool { return c.high >= longKey }
 
 // inline shows the cell's own memory, which takes a little-endian machine.
-func (c *cell) inline() []byte { return (*[16]byte)(unsafe.Pointer(c))[:c[1]>>56] }
+func (c *cell) inline() []byte { return (*[16]byte)(unsafe.Pointer(c))[:c.high>>56] }
 
 // hash decides a key's group, which is stored, so it must never change.
-func (c *cell) hash() uint64 {
-	first := c[0]
+func (c cell) hash() uint64 {
+	first := c.low
 	if c.isLong() {
 		first = 0
 	}
-	return mix(mix(first^0x243f6a8885a308d3, c[1]^0x13198a2e03707344), 0x9e3779b97f4a7c15)
+	return mix(mix(first^0x243f6a8885a308d3, c.high^0x13198a2e03707344), 0x9e3779b97f4a7c15)
 }
 
 func mix(a, b uint64) uint64 {
@@ -48,16 +49,18 @@ func cellOf(key []byte) cell {
 	if len(key) > inlineBytes {
 		return cell{0, longKey | xxhash.Sum64(key)}
 	}
+	low, high := wordsOf(key)
+	return cell{low, high | uint64(len(key))<<56}
+}
+
+// wordsOf returns up to 15 bytes as two little-endian words, zero-padded.
+func wordsOf(bytes []byte) (low, high uint64) {
 	var padded [16]byte
-	if cap(key) < len(padded) {
-		key = padded[:copy(padded[:], key)]
+	if cap(bytes) < len(padded) {
+		bytes = padded[:copy(padded[:], bytes)]
 	}
-	size := uint(len(key)) * 8
-	whole := key[:16]
-	return cell{
-		binary.LittleEndian.Uint64(whole) & (1<<size - 1),
-		binary.LittleEndian.Uint64(whole[8:])&(1<<(max(size, 64)-64)-1) | uint64(len(key))<<56,
-	}
+	size, whole := uint(len(bytes))*8, bytes[:16]
+	return binary.LittleEndian.Uint64(whole) & (1<<size - 1), binary.LittleEndian.Uint64(whole[8:]) & (1<<(max(size, 64)-64) - 1)
 }
 
 // Keys is a batch of packed keys, each with its hash and key group. The zero value is ready for use.
@@ -80,7 +83,7 @@ func (k *Keys) Groups() []uint8 { return k.groups }
 func (k *Keys) Key(i int) []byte {
 	c := &k.cells[i]
 	if c.isLong() {
-		return k.packed.data[uint32(c[0]) : c[0]>>32]
+		return k.packed.data[uint32(c.low) : c.low>>32]
 	}
 	return c.inline()
 }
@@ -88,11 +91,7 @@ func (k *Keys) Key(i int) []byte {
 // Pack makes n keys of the columns, with the groups that their hashes give.
 func (k *Keys) Pack(columns []*vector.Vector, n int) {
 	k.resize(n)
-	if len(columns) == 1 && columns[0].Layout == vector.Ints && len(columns[0].Nulls) == 0 {
-		for i, value := range columns[0].Ints[:n] {
-			zigzag, size := zigzagOf(value)
-			k.set(i, cell{zigzag<<8 | uint64(size), zigzag>>56 | uint64(size)<<56})
-		}
+	if clear(k.cells); k.appendInline(columns) {
 		return
 	}
 	k.packed.Pack(columns, n)
@@ -103,7 +102,7 @@ func (k *Keys) Pack(columns []*vector.Vector, n int) {
 // that state under them follows the rows that it belongs to.
 func (k *Keys) Extend(base *Keys, columns ...*vector.Vector) {
 	k.resize(base.Len())
-	if len(columns) != 1 || !k.extendInline(base, columns[0]) {
+	if copy(k.cells, base.cells); len(columns) == 0 || !k.appendInline(columns) {
 		p := &k.packed
 		p.reserve(columns, base.Len(), base)
 		for i := range p.spans {
@@ -115,22 +114,51 @@ func (k *Keys) Extend(base *Keys, columns ...*vector.Vector) {
 	copy(k.groups, base.groups)
 }
 
-// extendInline adds an integer to each key in registers, if all the results fit their cells.
-func (k *Keys) extendInline(base *Keys, v *vector.Vector) bool {
-	if v.Layout != vector.Ints || len(v.Nulls) > 0 {
-		return false
-	}
-	for i, c := range base.cells {
-		zigzag, size := zigzagOf(v.Ints[i])
-		used := c[1] >> 56
-		if size > 8 || used+uint64(size) > inlineBytes {
+// appendInline packs the columns straight into the cells, and hashes them. It gives up if a key
+// would be long, or a column is of a rarer sort.
+func (k *Keys) appendInline(columns []*vector.Vector) bool {
+	for _, v := range columns {
+		switch {
+		case len(v.Nulls) == 0 && v.Layout == vector.Ints && appendInts(k.cells, v.Ints):
+		case len(v.Nulls) == 0 && v.Layout == vector.Strings && appendStrings(k.cells, v):
+		default:
 			return false
 		}
-		value, shift := zigzag<<8|uint64(size), used*8
-		// Go gives zero for a shift of 64 or more, as one of the last two always is.
-		k.set(i, cell{c[0] | value<<shift, (c[1] + uint64(size)<<56) | value>>(64-shift) | value<<(shift-64)})
+	}
+	k.hashAll()
+	return true
+}
+
+func appendInts(cells []cell, values []int64) bool {
+	values = values[:len(cells)]
+	for i, c := range cells {
+		zigzag, size := zigzagOf(values[i])
+		if c.high>>56+uint64(size) > inlineBytes {
+			return false
+		}
+		cells[i] = c.followedBy(uint64(size), zigzag, 0)
 	}
 	return true
+}
+
+func appendStrings(cells []cell, v *vector.Vector) bool {
+	for i, span := range v.Spans[:len(cells)] {
+		c, size := cells[i], uint64(span.Len())+1
+		if c.high>>56+size > inlineBytes {
+			return false
+		}
+		low, high := wordsOf(v.Data[span.Start:span.End])
+		cells[i] = c.followedBy(size, low, high)
+	}
+	return true
+}
+
+// followedBy appends a packed value that fits: a byte with its size, and the rest of it in two words.
+func (c cell) followedBy(size, low, high uint64) cell {
+	low, high = low<<8|size, high<<8|low>>56
+	shift := c.high >> 56 * 8
+	// Go gives zero for a shift of 64 or more, as one of the last two always is.
+	return cell{c.low | low<<shift, (c.high + size<<56) | high<<shift | low>>(64-shift) | low<<(shift-64)}
 }
 
 // Reset empties the batch, ready for Add.
@@ -145,7 +173,7 @@ func (k *Keys) Add(key []byte, group uint8) {
 	if c.isLong() {
 		start := len(k.packed.data)
 		k.packed.data = append(k.packed.data, key...)
-		c[0] = uint64(start) | uint64(len(k.packed.data))<<32
+		c.low = uint64(start) | uint64(len(k.packed.data))<<32
 	}
 	k.cells, k.hashes, k.groups = append(k.cells, c), append(k.hashes, uint32(c.hash())), append(k.groups, group)
 }
@@ -179,17 +207,21 @@ func (k *Keys) resize(n int) {
 	k.cells, k.hashes, k.groups = vector.Resized(k.cells, n), vector.Resized(k.hashes, n), vector.Resized(k.groups, n)
 }
 
-func (k *Keys) set(i int, c cell) {
-	hash := c.hash()
-	k.cells[i], k.hashes[i], k.groups[i] = c, uint32(hash), uint8(hash>>57)
+func (k *Keys) hashAll() {
+	hashes, groups := k.hashes[:len(k.cells)], k.groups[:len(k.cells)]
+	for i, c := range k.cells {
+		hash := c.hash()
+		hashes[i], groups[i] = uint32(hash), uint8(hash>>57)
+	}
 }
 
 func (k *Keys) fromPacked() {
 	for i, span := range k.packed.spans {
 		c := cellOf(k.packed.data[span.Start:span.End])
 		if c.isLong() {
-			c[0] = uint64(span.Start) | uint64(span.End)<<32
+			c.low = uint64(span.Start) | uint64(span.End)<<32
 		}
-		k.set(i, c)
+		k.cells[i] = c
 	}
+	k.hashAll()
 }

@@ -16,7 +16,7 @@ func (t *Table) List(name string, layout Layout) *List {
 func (l *List) Append(owner Slot) Slot {
 	last, sequence := l.Last(owner), uint64(0)
 	if last != None {
-		sequence = bits.ReverseBytes64(l.cell(last)[0]) + 1
+		sequence = bits.ReverseBytes64(l.cell(last).low) + 1
 	}
 	// Big-endian, so that subkeys sort in the list's order.
 	slot := l.add(owner, 0, cell{bits.ReverseBytes64(sequence), 8 << 56}, nil)

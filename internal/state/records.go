@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"unsafe"
 
 	"github.com/runnel-sql/runnel/internal/memory"
 	"github.com/runnel-sql/runnel/vector"
@@ -152,7 +153,7 @@ func (r *Records) SetBlob(slot Slot, i int, value []byte) {
 func (r *Records) Key(slot Slot) []byte {
 	c := r.cell(slot)
 	if c.isLong() {
-		return r.arena.bytes(c[0])
+		return r.arena.bytes(c.low)
 	}
 	return c.inline()
 }
@@ -161,6 +162,14 @@ func (r *Records) Key(slot Slot) []byte {
 func (r *Records) Touch(slot Slot) {
 	if r.watched {
 		r.noteChange(slot)
+	}
+}
+
+func (r *Records) touchAll(slots []Slot) {
+	if r.watched {
+		for _, slot := range slots {
+			r.noteChange(slot)
+		}
 	}
 }
 
@@ -179,21 +188,23 @@ func (r *Records) noteChange(slot Slot) {
 
 func (r *Records) word(slot Slot, i int) *uint64 { return &r.entries[int(slot)*r.stride+i] }
 
-func (r *Records) cell(slot Slot) *cell { return (*cell)(r.entries[int(slot)*r.stride+keyWord:]) }
+func (r *Records) cell(slot Slot) *cell {
+	return (*cell)(unsafe.Pointer((*[2]uint64)(r.entries[int(slot)*r.stride+keyWord:])))
+}
 
 func (r *Records) isLive(slot Slot) bool { return *r.word(slot, headerWord)&live != 0 }
 
 func (r *Records) ownerOf(slot Slot) Slot { return Slot(*r.word(slot, headerWord) >> 32) }
 
-func (r *Records) hasKey(slot Slot, c *cell, keys *Keys, i int) bool {
+func (r *Records) hasKey(slot Slot, c cell, keys *Keys, i int) bool {
 	held := r.cell(slot)
-	if held[1] != c[1] {
+	if held.high != c.high {
 		return false
 	}
 	if c.isLong() {
-		return bytes.Equal(r.arena.bytes(held[0]), keys.Key(i))
+		return bytes.Equal(r.arena.bytes(held.low), keys.Key(i))
 	}
-	return held[0] == c[0]
+	return held.low == c.low
 }
 
 // add makes an entry. key is read only if the cell is long.
@@ -208,11 +219,11 @@ func (r *Records) add(owner Slot, group uint8, c cell, key []byte) Slot {
 		}
 	}
 	if c.isLong() {
-		c[0] = r.arena.add(key)
+		c.low = r.arena.add(key)
 	}
 	entry := r.entries[int(slot)*r.stride:][:valueWord]
 	entry[headerWord] = entry[headerWord]&changed | uint64(owner)<<32 | uint64(group)<<8 | live
-	entry[keyWord], entry[keyWord+1] = c[0], c[1]
+	entry[keyWord], entry[keyWord+1] = c.low, c.high
 	r.count++
 	return slot
 }
@@ -257,11 +268,14 @@ func linksOf(left, right Slot) uint64 { return uint64(left) | uint64(right)<<32 
 
 func (r *Records) links(slot Slot, i int) *links { return (*links)(r.word(slot, i)) }
 
-func (l links) left() Slot  { return Slot(l) }
-func (l links) right() Slot { return Slot(l >> 32) }
+func (l *links) halves() *[2]Slot { return (*[2]Slot)(unsafe.Pointer(l)) }
 
-func (l *links) setLeft(slot Slot)  { *l = links(linksOf(slot, l.right())) }
-func (l *links) setRight(slot Slot) { *l = links(linksOf(l.left(), slot)) }
+func (l *links) left() Slot  { return l.halves()[0] }
+func (l *links) right() Slot { return l.halves()[1] }
+
+// The setters write half a word without reading it, so they need not wait for a cache miss.
+func (l *links) setLeft(slot Slot)  { l.halves()[0] = slot }
+func (l *links) setRight(slot Slot) { l.halves()[1] = slot }
 
 // linkAfter puts slot in the circular chain that starts at first and runs through word i, after
 // previous, or at its start if that is None. It returns the chain's new start.
@@ -285,7 +299,11 @@ func (r *Records) linkLast(i int, first, slot Slot) Slot {
 	if first == None {
 		return r.linkAfter(i, None, None, slot)
 	}
-	return r.linkAfter(i, first, r.links(first, i).left(), slot)
+	last := r.links(first, i).left()
+	*r.word(slot, i) = linksOf(last, first)
+	r.links(last, i).setRight(slot)
+	r.links(first, i).setLeft(slot)
+	return first
 }
 
 // unlink takes slot out of a chain, and returns the chain's new start.

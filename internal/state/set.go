@@ -16,10 +16,11 @@ func (t *Table) Set(name string, layout Layout) *Set {
 // Upsert returns, in the memory of slots, the slot of each subkey under the owner at the same
 // position, adding those that are missing. It counts them all as changed.
 func (s *Set) Upsert(owners []Slot, subkeys *Keys, slots []Slot) []Slot {
-	slots = s.index.warm(&s.Records, owners, subkeys, slots)
-	for i := range slots {
-		slots[i], _ = s.UpsertOne(owners[i], subkeys, i)
+	slots = s.index.guess(&s.Records, owners, subkeys, slots)
+	for _, i := range s.index.unsure {
+		slots[i], _ = s.UpsertOne(owners[i], subkeys, int(i))
 	}
+	s.touchAll(slots)
 	return slots
 }
 
@@ -32,7 +33,7 @@ func (s *Set) UpsertOne(owner Slot, subkeys *Keys, i int) (slot Slot, added bool
 		return slot, false
 	}
 	slot = s.index.insert(&s.Records, owner, subkeys, i, bucket)
-	s.insertAfter(owner, s.Last(owner), slot)
+	s.insertLast(owner, slot)
 	return slot, true
 }
 

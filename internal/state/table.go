@@ -14,20 +14,15 @@ type Table struct {
 // It counts them all as changed.
 func (t *Table) Upsert(keys *Keys, slots []Slot) []Slot {
 	t.index.reserve(&t.Records)
-	slots = t.index.warm(&t.Records, nil, keys, slots)
-	for i := range slots {
-		// Rows often come in runs of one key.
-		if c := &keys.cells[i]; i > 0 && *c == keys.cells[i-1] {
-			slots[i] = slots[i-1]
-			continue
-		}
-		slot, bucket := t.index.probe(&t.Records, None, keys, i)
+	slots = t.index.guess(&t.Records, nil, keys, slots)
+	for _, i := range t.index.unsure {
+		slot, bucket := t.index.probe(&t.Records, None, keys, int(i))
 		if slot == None {
-			slot = t.index.insert(&t.Records, None, keys, i, bucket)
+			slot = t.index.insert(&t.Records, None, keys, int(i), bucket)
 		}
-		t.Touch(slot)
 		slots[i] = slot
 	}
+	t.touchAll(slots)
 	return slots
 }
 

@@ -130,7 +130,7 @@ func (t *Tree) setRoot(owner, root Slot) { *t.owner.word(owner, t.rootWord) = ui
 
 func (t *Tree) branches(node Slot) *links { return t.links(node, t.branchWord) }
 
-func outranks(a, b Slot) bool { return (&cell{uint64(a)}).hash() > (&cell{uint64(b)}).hash() }
+func outranks(a, b Slot) bool { return cell{low: uint64(a)}.hash() > cell{low: uint64(b)}.hash() }
 
 // insert puts slot in the subtree of node, and returns the subtree's new root.
 func (t *Tree) insert(node, slot Slot, subkey []byte) Slot {
