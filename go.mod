@@ -15,5 +15,5 @@ require (
 )
 
 require github.com/pbnjay/memory v0.0.0-20210728143218-7b4eea64cf58 // indirect
-require golang.org/x/sync v0.25.0
-require golang.org/x/text v0.45.0 // indirect
+
+require golang.org/x/text v0.45.0

@@ -70,7 +70,9 @@ func (s *scanner) isEmptyLine(p int) bool {
 	return s.endsRecord(p) || s.comments && s.data[p] == '#'
 }
 
-func (s *scanner) isBlank(b byte) bool { return b == '\r' || (b == ' ' || b == '\t') && b != s.delimiter[0] }
+func (s *scanner) isBlank(b byte) bool {
+	return b == '\r' || (b == ' ' || b == '\t') && b != s.delimiter[0]
+}
 
 // lineEnd returns the position of the first newline from p on, or the end of the data.
 func (s *scanner) lineEnd(p int) int {

@@ -60,7 +60,9 @@ type Stop struct {
 	Rows     int
 }
 
-func (t *Table) newBatch() *vector.Batch { return vector.NewBatch(types.TypesOf(t.Config.Scan.Columns)) }
+func (t *Table) newBatch() *vector.Batch {
+	return vector.NewBatch(types.TypesOf(t.Config.Scan.Columns))
+}
 
 func (r *Result) reject(bad *connector.BadRecord) error {
 	r.Bad, r.Raw = append(r.Bad, bad.Error()), append(r.Raw, string(bad.Raw))
