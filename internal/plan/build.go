@@ -166,55 +166,6 @@ func Bounded(roots ...Node) bool {
 	})
 }
 
-// MapExprs returns n with each expression over its inputs changed, or n itself if none changes.
-func MapExprs(n Node, change func(expr.Expr) expr.Expr) Node {
-	changed := false
-	one := func(e expr.Expr) expr.Expr {
-		if e == nil {
-			return nil
-		}
-		after := change(e)
-		changed = changed || after != e
-		return after
-	}
-	each := func(exprs []expr.Expr) []expr.Expr {
-		exprs = slices.Clone(exprs)
-		for i, e := range exprs {
-			exprs[i] = one(e)
-		}
-		return exprs
-	}
-	copied := n.withInputs(n.Inputs())
-	switch c := copied.(type) {
-	case *Filter:
-		c.Condition = one(c.Condition)
-	case *Project:
-		c.Exprs = each(c.Exprs)
-	case *Watermark:
-		c.Expr = one(c.Expr)
-	case *Join:
-		c.Condition = one(c.Condition)
-	case *TemporalJoin:
-		c.Condition = one(c.Condition)
-	case *Values:
-		c.Rows = slices.Clone(c.Rows)
-		for i, row := range c.Rows {
-			c.Rows[i] = each(row)
-		}
-	}
-	if !changed {
-		return n
-	}
-	return New(copied)
-}
-
-// Exprs returns a node's expressions over its inputs.
-func Exprs(n Node) []expr.Expr {
-	var all []expr.Expr
-	MapExprs(n, func(e expr.Expr) expr.Expr { all = append(all, e); return e })
-	return all
-}
-
 // Composer builds expressions that a query does not spell out. It keeps the first error, and gives
 // NULL from then on.
 type Composer struct {

@@ -159,6 +159,15 @@ func plain(columns []Column) []Column {
 	return plains
 }
 
+// unwindowed returns the columns as no longer the bounds of windows.
+func unwindowed(columns []Column) []Column {
+	columns = slices.Clone(columns)
+	for i := range columns {
+		columns[i].Edge, columns[i].Window = NoEdge, Window{}
+	}
+	return columns
+}
+
 // Fields returns the names and types of a node's columns.
 func Fields(n Node) []types.Field {
 	fields := make([]types.Field, len(n.Columns()))

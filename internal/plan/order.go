@@ -115,10 +115,18 @@ func (n *Over) withInputs(in []Node) Node { c := *n; c.Input = in[0]; return &c 
 func (n *Sort) derive() []Column { return n.Input.Columns() }
 
 func (n *Rank) derive() []Column {
-	if !n.Numbered {
-		return n.Input.Columns()
+	columns := n.Input.Columns()
+	switch {
+	case n.Attached != nil:
+	case n.Deduplicate != NotTime:
+		columns = unwindowed(columns)
+	default:
+		columns = plain(columns)
 	}
-	return slices.Concat(n.Input.Columns(), []Column{{Name: "$rank", Type: types.Of(types.BigInt).Required()}})
+	if !n.Numbered {
+		return columns
+	}
+	return slices.Concat(columns, []Column{{Name: "$rank", Type: types.Of(types.BigInt).Required()}})
 }
 
 func (n *Over) derive() []Column { return slices.Concat(n.Input.Columns(), resultsOf(n.Calls)) }

@@ -95,7 +95,10 @@ func (n *WindowTable) withInputs(in []Node) Node     { c := *n; c.Input = in[0];
 func (n *WindowAggregate) withInputs(in []Node) Node { c := *n; c.Input = in[0]; return &c }
 
 func (n *WindowTable) derive() []Column {
-	return slices.Concat(plain(n.Input.Columns()), n.Window.Columns())
+	if n.Window.Kind == Session {
+		return slices.Concat(plain(n.Input.Columns()), n.Window.Columns())
+	}
+	return slices.Concat(unwindowed(n.Input.Columns()), n.Window.Columns())
 }
 
 func (n *WindowAggregate) derive() []Column {
