@@ -77,3 +77,18 @@ func AddMonths(days, months int64) int64 {
 
 // Split divides a timestamp into its date and its time of day.
 func Split(micros int64) (days, timeOfDay int64) { return FloorDiv(micros, Day), FloorMod(micros, Day) }
+
+// MaxDays bounds the dates, before and after 1970, whose microseconds fit in 64 bits with room for an offset.
+const MaxDays = 106_000_000
+
+// DayOfYear returns 1 for the first of January.
+func DayOfYear(days int64) int {
+	year, _, _ := Civil(days)
+	return int(days-Days(year, 1, 1)) + 1
+}
+
+// WeekOf numbers a week by the day that decides its year, such as the Thursday of an ISO week.
+func WeekOf(decidingDay int64) (year, week int) {
+	year, _, _ = Civil(decidingDay)
+	return year, (DayOfYear(decidingDay) + 6) / 7
+}

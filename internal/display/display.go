@@ -33,7 +33,7 @@ func Append(dst []byte, v *vector.Vector, i int, zone *calendar.Zone) []byte {
 	case types.Date:
 		return calendar.AppendDate(dst, v.Ints[i])
 	case types.Time:
-		return calendar.AppendTime(dst, v.Ints[i], 0, t.Precision)
+		return calendar.AppendTime(dst, v.Ints[i], 0, 0) // Flink shows no fraction, whatever the precision
 	case types.Timestamp, types.TimestampLTZ:
 		micros, nanos := calendar.At(v, i)
 		if t.Kind == types.TimestampLTZ && zone != nil {

@@ -36,7 +36,7 @@ func mergeTypes(a, b types.Type) (merged types.Type, ok bool) {
 		merged = types.Sized(types.Varchar, longest)
 	case a.Kind.IsBinary() && b.Kind.IsBinary():
 		merged = types.Sized(types.Varbinary, longest)
-	case a.Kind == b.Kind, hasDate(a.Kind) && hasDate(b.Kind):
+	case a.Kind == b.Kind, a.Kind.IsTimestamp() && b.Kind.IsTimestamp():
 		merged = types.Sized(max(a.Kind, b.Kind), longest)
 	default:
 		ok = false
@@ -44,8 +44,6 @@ func mergeTypes(a, b types.Type) (merged types.Type, ok bool) {
 	merged.NotNull = a.NotNull && b.NotNull
 	return merged, ok
 }
-
-func hasDate(k types.Kind) bool { return k == types.Date || k.IsTimestamp() }
 
 func mergeNested(a, b types.Type) (types.Type, bool) {
 	if a.Kind != b.Kind || len(a.Fields) != len(b.Fields) {

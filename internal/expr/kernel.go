@@ -65,6 +65,9 @@ func always[F any](kernel func(F) Kernel, f F) Builder {
 	return func(*Site) (Kernel, error) { return kernel(f), nil }
 }
 
+// stateless is the builder of a kernel that keeps no buffers.
+func stateless(kernel Kernel) Builder { return func(*Site) (Kernel, error) { return kernel, nil } }
+
 // pure1 applies a function that cannot fail.
 func pure1[A scalar, R fixed](f func(A) R) Kernel {
 	var first reader[A]

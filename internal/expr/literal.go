@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -92,6 +93,10 @@ func Number(text string) (*Literal, error) {
 // the number of fraction digits written.
 func Temporal(kind types.Kind, text string) (*Literal, error) {
 	_, fraction, _ := strings.Cut(text, ".")
+	// A literal is stricter than CAST, which completes a date, or moves it into its month.
+	if _, _, ok := parseDate([]byte(text)); kind != types.Time && (!ok || strings.Count(text, "-") != 2) {
+		return nil, invalidLiteral(text, kind)
+	}
 	return parseLiteral(text, types.Sized(kind, min(len(fraction), types.MaxTimePrecision)))
 }
 
@@ -100,5 +105,10 @@ func parseLiteral(text string, t types.Type) (*Literal, error) {
 	if l, ok := e.(*Literal); ok && err == nil {
 		return l, nil
 	}
-	return nil, fmt.Errorf("%q is not a valid %s", text, t.Kind)
+	return nil, invalidLiteral(text, t.Kind)
+}
+
+func invalidLiteral(text string, kind types.Kind) error {
+	form := map[types.Kind]string{types.Date: "yyyy-MM-dd", types.Time: "HH:mm:ss", types.Decimal: "digits"}[kind]
+	return fmt.Errorf("%q is not a valid %s; write it as %s", text, kind, cmp.Or(form, standardPattern))
 }

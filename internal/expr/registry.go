@@ -16,6 +16,13 @@ type Family struct {
 func Families() []Family {
 	return []Family{
 		{"Logic", logicFunctions()},
+		{"Comparison", comparisonFunctions()},
+		{"Conditional", conditionalFunctions()},
+		{"Arithmetic", arithmeticFunctions()},
+		{"Conversion", conversionFunctions()},
+		{"Rows, arrays and maps", constructorFunctions()},
+		{"Time", timeFunctions()},
+		{"Geo", geoFunctions()},
 	}
 }
 

@@ -70,6 +70,16 @@ func (s *scope) compile(e Expr) (*node, error) {
 	return result, err
 }
 
+func (s *scope) compileAll(exprs []Expr) (nodes []*node, err error) {
+	nodes = make([]*node, len(exprs))
+	for i, e := range exprs {
+		if nodes[i], err = s.compile(e); err != nil {
+			return nil, err
+		}
+	}
+	return nodes, nil
+}
+
 func (s *scope) compileNew(e Expr) (*node, error) {
 	if l, ok := e.(*Literal); ok {
 		return s.step(repeat(l.Value)), nil
@@ -112,11 +122,9 @@ func (s *scope) compileKernel(c *Call) (*node, error) {
 	if c.overload.Nulls != OwnNulls {
 		kernel = strict(kernel)
 	}
-	inputs := make([]*node, len(c.Args))
-	for i, arg := range c.Args {
-		if inputs[i], err = s.compile(arg); err != nil {
-			return nil, err
-		}
+	inputs, err := s.compileAll(c.Args)
+	if err != nil {
+		return nil, err
 	}
 	args, out := make([]*vector.Vector, len(inputs)), vector.New(c.typ)
 	return s.step(func(n int) (*vector.Vector, error) {

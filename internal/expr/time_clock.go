@@ -1,0 +1,53 @@
+package expr
+
+import (
+	"time"
+
+	"github.com/runnel-sql/runnel/internal/calendar"
+	"github.com/runnel-sql/runnel/types"
+	"github.com/runnel-sql/runnel/vector"
+)
+
+func clockFunctions() []*Function {
+	moving := readsClock(instantType, func() int64 { return time.Now().UnixMilli() * calendar.Millisecond })
+	// now declares a function that stands still in batch mode.
+	now := func(name, doc string, t types.Type) *Function {
+		expand := func(s *Site) (present Expr, err error) {
+			if s.Env.Batch {
+				present = Int(instantType, s.Env.Start.UnixMilli()*calendar.Millisecond)
+			} else if present, err = moving.bind(&Site{Name: "NOW"}); err != nil {
+				return nil, err
+			}
+			return Coerce(s.Env, present, t)
+		}
+		return &Function{
+			Name: name, Syntax: name, Doc: doc, Example: "TYPEOF(" + name + ")", Gives: t.Required().String(),
+			Overloads: []Overload{{Params: "[precision INTEGER]", Expand: expand}},
+		}
+	}
+	row := func(name, doc string) *Function {
+		return &Function{Name: name, Doc: doc, Example: name + "() > TO_TIMESTAMP_LTZ(0, 3)", Gives: "TRUE", Overloads: []Overload{moving}}
+	}
+	current := now("CURRENT_TIMESTAMP", "The present; also `NOW()`. In batch mode this and the next four are the time when the query began.", instantType)
+	current.Aliases = []string{"NOW"}
+	return []*Function{
+		current,
+		now("LOCALTIMESTAMP", "The present on the session's wall clock.", types.Sized(types.Timestamp, 3)),
+		now("CURRENT_DATE", "The date in the session's zone.", dateType),
+		now("CURRENT_TIME", "The time of day in the session's zone.", types.Of(types.Time)),
+		now("LOCALTIME", "The same as CURRENT_TIME.", types.Of(types.Time)),
+		row("CURRENT_ROW_TIMESTAMP", "The present, in batch mode too."),
+		row("PROCTIME", "The present. As a computed column, it declares a processing-time attribute."),
+	}
+}
+
+// readsClock is a function with no arguments that is read once for each batch.
+func readsClock(t types.Type, read func() int64) Overload {
+	return Overload{Returns: returns(t), Volatile: true, Build: stateless(func(_ []*vector.Vector, out *vector.Vector, n int) error {
+		now, results := read(), resultsOf[int64](out, n)
+		for i := range results {
+			results[i] = now
+		}
+		return nil
+	})}
+}
