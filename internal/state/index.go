@@ -115,10 +115,13 @@ func (x *index) grow(pool *memory.Pool) {
 	old := x.buckets
 	x.buckets = memory.Allocate[uint64](pool, max(2*len(old), 16))
 	mask := len(x.buckets) - 1
+	// Closing the gaps first, without a branch, is faster than skipping them.
+	count := 0
 	for _, held := range old {
-		if held == 0 {
-			continue
-		}
+		old[count] = held
+		count += int((held | -held) >> 63)
+	}
+	for _, held := range old[:count] {
 		bucket := int(held>>32) & mask
 		for x.buckets[bucket] != 0 {
 			bucket = (bucket + 1) & mask

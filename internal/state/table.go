@@ -100,8 +100,15 @@ func (t *Table) Scan(after Slot, limit int, slots []Slot) []Slot {
 	return slots
 }
 
-// Clear removes every entry. A small table keeps its memory.
+// Clear removes every entry. A small table keeps its memory, as does a scratch table that was well filled.
 func (t *Table) Clear() {
+	if t.scratch && t.timers == nil && len(t.children) == 0 && 16*t.count >= len(t.index.buckets) {
+		clear(t.entries[:min(int(t.end)*t.stride, len(t.entries))])
+		clear(t.index.buckets)
+		t.arena.release()
+		t.end, t.firstFree, t.count = 1, None, 0
+		return
+	}
 	if t.store.tracking && !t.scratch || t.end < cachedBuckets {
 		for slot := t.end - 1; slot != None && t.count > 0; slot-- {
 			if t.isLive(slot) {

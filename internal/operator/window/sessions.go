@@ -10,12 +10,13 @@ import (
 const (
 	startWord = iota
 	endWord
+	idWord
 	sessionWords
 )
 
 // sessions keeps the open sessions of each key.
 //
-// A session's id, which is its subkey, is the time of the row that began it. That lies within the
+// A session's id, which is also its subkey, is the time of the row that began it. That lies within the
 // session however it grows, so ids are in the order of time. A key's timer is at or before the end
 // of its first session: it is not moved each time that grows, but only when it has come due.
 type sessions struct {
@@ -30,6 +31,7 @@ type sessions struct {
 	late   operator.LateFilter
 	slots  []state.Slot
 	ids    []int64
+	isLate []bool
 	joined bool
 	subkey []byte
 }
@@ -49,16 +51,32 @@ func (s *sessions) place(b *vector.Batch, keys *state.Keys) (*vector.Batch, *sta
 		return nil, nil, nil, err
 	}
 	s.slots, s.ids, s.joined = s.owners.Upsert(keys, s.slots), s.ids[:0], false
-	all := b.Len
-	b, keys, err = s.late.Filter(s.ctx, b, keys, func(row int) bool { return !s.add(s.slots[row], times[row]) })
-	if b.Len < all {
+	if s.addAll(times); len(s.ids) < b.Len {
 		s.forgetEmptyKeys()
+		b, keys, err = s.late.Filter(s.ctx, b, keys, func(row int) bool { return s.isLate[row] })
 		s.slots, times = s.owners.Find(keys, s.slots), s.wallTimes(b.Columns[s.time.Index])
 	}
 	for i := 0; s.joined && i < b.Len; i++ {
 		s.ids[i] = s.id(s.around(s.slots[i], times[i]))
 	}
 	return b, keys, times, err
+}
+
+func (s *sessions) addAll(times []int64) {
+	s.isLate = vector.Resized(s.isLate, len(times))
+	clear(s.isLate)
+	for row, t := range times {
+		// Most rows fall within the last session of their key.
+		if last := s.open.Last(s.slots[row]); last != state.None {
+			if words := (*[sessionWords]uint64)(s.open.Words(last)); int64(words[startWord]) <= t && t <= int64(words[endWord]) {
+				words[endWord] = uint64(max(int64(words[endWord]), t+s.gap))
+				s.ids = append(s.ids, int64(words[idWord]))
+				s.open.Touch(last)
+				continue
+			}
+		}
+		s.isLate[row] = !s.add(s.slots[row], t)
+	}
 }
 
 // forgetEmptyKeys has the keys that only late rows had deleted, when the next windows close.
@@ -70,7 +88,7 @@ func (s *sessions) forgetEmptyKeys() {
 	}
 }
 
-func (s *sessions) id(session state.Slot) int64 { return state.OrderedInt(s.open.Key(session)) }
+func (s *sessions) id(session state.Slot) int64 { return int64(s.open.Words(session)[idWord]) }
 
 func (s *sessions) bounds(session state.Slot) (start, end int64) {
 	words := s.open.Words(session)
@@ -114,6 +132,7 @@ func (s *sessions) add(owner state.Slot, t int64) bool {
 	default:
 		s.subkey = state.AppendOrderedInt(s.subkey[:0], t)
 		session, _ = s.open.Upsert(owner, s.subkey)
+		s.open.Words(session)[idWord] = uint64(t)
 		s.owners.SetTimerBy(owner, end)
 	}
 	words := s.open.Words(session)
