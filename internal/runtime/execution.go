@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/runnel-sql/runnel/connector"
+	"github.com/runnel-sql/runnel/internal/bug"
 	"github.com/runnel-sql/runnel/internal/memory"
 	"github.com/runnel-sql/runnel/vector"
 )
@@ -189,7 +189,7 @@ func (e *Execution) guard(work func() error) (err error) {
 		case memory.Failure:
 			err = cause.Err
 		default:
-			err = fmt.Errorf("internal error in %s: %v", panicSite(), cause)
+			err = bug.Recovered(cause)
 		}
 		if err != nil {
 			e.fail(err)

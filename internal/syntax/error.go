@@ -34,7 +34,7 @@ func (e *Error) Unwrap() error { return e.Err }
 
 func (p Pos) excerpt() string {
 	before, rest := p.line()
-	line := maskSecrets(before + rest)
+	line := MaskSecrets(before + rest)
 	left, right := []rune(line[:len(before)]), []rune(line[len(before):])
 	if len(left) > excerptRadius {
 		left = append([]rune("..."), left[len(left)-excerptRadius:]...)
@@ -57,11 +57,11 @@ func (p Pos) excerpt() string {
 	return "  " + shown + "\n  " + indent + "^"
 }
 
-// maskSecrets overwrites the bytes of whatever may be a credential, so that offsets stay valid.
+// MaskSecrets overwrites the bytes of whatever may be a credential, so that offsets stay valid.
 // It goes by spelling, because a script that does not parse has no declared options to consult.
-func maskSecrets(line string) string {
-	secret := regexp.MustCompile(`(?i)(?:password|passwd|secret|token|jaas|credential|user-?info|authorization|[.-]key)` +
-		`[\w.-]*(?:['"]\s*=?\s*['"]((?:[^']|'')*)|=([^;&'\s]+))|://[^/:@'\s]*:([^@'\s]+)@`)
+func MaskSecrets(line string) string {
+	secret := regexp.MustCompile(`(?i)(?:(?:password|passwd|secret|token|jaas|credential|user-?info|authorization)[\w.-]*|[.-]key)` +
+		`(?:['"]\s*=?\s*['"]((?:[^'\n]|'')*)|=([^;&'\s]+))|://[^/:@'\s]*:([^@'\s]+)@`)
 	masked := []byte(line)
 	for _, match := range secret.FindAllStringSubmatchIndex(line, -1) {
 		for group := 2; group < len(match); group += 2 {

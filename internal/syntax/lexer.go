@@ -56,6 +56,20 @@ func tokenize(text string) []token {
 	}
 }
 
+// OneLine returns text with one space in place of each run of white space and comments.
+func OneLine(text string) string {
+	var line strings.Builder
+	end := 0
+	for _, t := range tokenize(text) {
+		if t.start > end && end > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(text[t.start:t.end])
+		end = t.end
+	}
+	return line.String()
+}
+
 func (l *lexer) next() token {
 	end := l.offset
 	l.skipBlanks()
