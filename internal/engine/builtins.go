@@ -9,7 +9,8 @@ import (
 // Builtins returns the connectors and formats that come with runnel.
 func Builtins() connector.Registry {
 	return connector.Registry{
-		Connectors: []*connector.Connector{},
+		Connectors: []*connector.Connector{
+		},
 		Formats: []*connector.Format{
 			csv.Format,
 			json.Format,
