@@ -30,6 +30,6 @@ require (
 	github.com/spf13/pflag v1.0.9 // indirect
 require golang.org/x/text v0.45.0
 require (
-	github.com/google/go-cmp v0.7.0 // indirect
-	github.com/pbnjay/memory v0.0.0-20210728143218-7b4eea64cf58 // indirect
+	github.com/google/go-cmp v0.7.0
+	golang.org/x/text v0.45.0
 )
