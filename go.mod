@@ -32,4 +32,9 @@ require golang.org/x/text v0.45.0
 require (
 	github.com/google/go-cmp v0.7.0
 	golang.org/x/text v0.45.0
+require golang.org/x/sys v0.49.0 // indirect
+require github.com/dlclark/regexp2/v2 v2.13.3 // indirect
+require (
+	github.com/dlclark/regexp2/v2 v2.13.3 // indirect
+	golang.org/x/text v0.45.0 // indirect
 )
