@@ -20,7 +20,12 @@ func Families() []Family {
 		{"Conditional", conditionalFunctions()},
 		{"Arithmetic", arithmeticFunctions()},
 		{"Conversion", conversionFunctions()},
-		{"Rows, arrays and maps", constructorFunctions()},
+		{"Mathematics", mathFunctions()},
+		{"Strings", stringFunctions()},
+		{"Patterns", patternFunctions()},
+		{"Encodings and hashes", encodingFunctions()},
+		{"Rows, arrays and maps", slices.Concat(constructorFunctions(), collectionFunctions())},
+		{"JSON", jsonFunctions()},
 		{"Time", timeFunctions()},
 		{"Geo", geoFunctions()},
 	}
