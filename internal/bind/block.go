@@ -30,6 +30,8 @@ type block struct {
 	alwaysGrouped bool
 	// subqueries counts those that have been bound.
 	subqueries int
+	// pattern is set in the DEFINE and MEASURES of a MATCH_RECOGNIZE.
+	pattern *pattern
 }
 
 const firstDeferred = columnsPerDepth

@@ -63,7 +63,9 @@ func (c clause) aggregateCall(call *syntax.Call, mayBeEmpty bool) (*pendingCall,
 	}
 	compose := c.composer()
 	if last := len(p.args) - 1; function.EncodesJSON && last >= 0 {
-		p.args[last] = compose.Call("JSON_STRING", p.args[last])
+		if p.args[last], err = expr.EncodeJSON(c.Env, p.args[last]); err != nil {
+			return nil, err
+		}
 	}
 	casts, result, err := function.Resolve(expr.Types(p.args), mayBeEmpty || p.filter != nil)
 	if err != nil {

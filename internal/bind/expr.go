@@ -22,6 +22,11 @@ func (c clause) expr(e syntax.Expr) (expr.Expr, error) {
 func (c clause) exprs(all []syntax.Expr) ([]expr.Expr, error) { return mapAll(all, c.expr) }
 
 func (c clause) unlocated(e syntax.Expr) (expr.Expr, error) {
+	if c.pattern != nil {
+		if bound, err := c.pattern.bind(c, e); bound != nil || err != nil {
+			return bound, err
+		}
+	}
 	switch e := e.(type) {
 	case *syntax.Name:
 		return c.identifier(e)

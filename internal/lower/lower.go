@@ -100,6 +100,8 @@ func (l *lowering) lower(n plan.Node) (*runtime.Node, error) {
 		return l.sort(n)
 	case *plan.Over:
 		return l.over(n)
+	case *plan.Match:
+		return l.match(n)
 	case *plan.UnionAll:
 		return l.union(n)
 	case *plan.Sink:

@@ -190,14 +190,14 @@ func (n *Over) describe(d *description) {
 func (n *Match) describe(d *description) {
 	d.columns("partition", n.PartitionBy)
 	d.order(n.OrderBy)
-	d.list("pattern", texts(n.Pattern, func(t PatternTerm) string {
-		text := fmt.Sprintf("%s{%d,%d}", n.Variables[t.Variable].Name, t.Min, t.Max)
-		if t.Reluctant {
+	d.list("pattern", texts(n.Pattern, func(v Variable) string {
+		text := fmt.Sprintf("%s{%d,%d}", v.Name, v.Min, v.Max)
+		if !v.Greedy && v.Min != v.Max && v.Max != 1 {
 			text += "?"
 		}
 		return strings.Replace(text, ",-1}", ",}", 1)
 	}))
-	defined := slices.DeleteFunc(slices.Clone(n.Variables), func(v Variable) bool { return v.Condition == nil })
+	defined := slices.DeleteFunc(slices.Clone(n.Pattern), func(v Variable) bool { return v.Condition == nil })
 	d.list("define", texts(defined, func(v Variable) string { return v.Name + " AS " + v.Condition.String() }))
 	d.list("measures", texts(n.Measures, func(m Measure) string { return m.Expr.String() + " AS " + m.Name }))
 	d.addIf(n.Within > 0, "within=%v", duration(n.Within))

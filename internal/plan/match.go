@@ -9,18 +9,17 @@ import (
 )
 
 // Match is MATCH_RECOGNIZE with one row per match. Its columns are PartitionBy, then Measures.
-// The expressions of Variables and Measures refer to Operands as their columns.
+// The expressions of Pattern and Measures refer to Operands as their columns.
 // Rules treat it as reading all of its input's columns, and never move them.
 type Match struct {
 	Base
 	Input       Node
 	PartitionBy []int
 	// OrderBy starts with a timestamp, ascending, which is a time attribute of the kind Time.
-	OrderBy   []SortKey
-	Time      TimeKind
-	Variables []Variable
-	Pattern   []PatternTerm
-	// Within is the greatest length of a match in microseconds, or 0.
+	OrderBy []SortKey
+	Time    TimeKind
+	Pattern []Variable
+	// Within, if not zero, is the microseconds that a match must be shorter than.
 	Within int64
 	Skip   syntax.SkipKind
 	// SkipTo is the variable of SkipToFirst and SkipToLast.
@@ -29,16 +28,14 @@ type Match struct {
 	Measures []Measure
 }
 
-// Variable is a pattern variable. Condition is nil if every row satisfies it.
+// Variable is a pattern variable and how often it repeats. Max may be syntax.Unlimited.
 type Variable struct {
-	Name      string
+	Name     string
+	Min, Max int
+	// Greedy keeps the later variables from any row that satisfies Condition.
+	Greedy bool
+	// Condition is nil if every row satisfies it.
 	Condition expr.Expr
-}
-
-// PatternTerm is a variable and how often it repeats. Max may be syntax.Unlimited.
-type PatternTerm struct {
-	Variable, Min, Max int
-	Reluctant          bool
 }
 
 // AnyVariable stands for all the rows of a match.
@@ -48,9 +45,13 @@ const AnyVariable = -1
 type Operand struct {
 	Type     types.Type
 	Variable int
-	// Call, if set, aggregates those rows. Otherwise the value is Column of the row that lies
-	// Offset rows before the last of them, or with First that many after the first.
-	Call   *Call
+	// Call, if set, aggregates those rows. Its columns are Args, which are over the input.
+	Call *Call
+	Args []expr.Expr
+	// MatchTime is set for MATCH_ROWTIME.
+	MatchTime bool
+	// Otherwise the value is Column of the row that lies Offset rows before the last of them, or with
+	// First that many after the first.
 	Column int
 	First  bool
 	Offset int
