@@ -38,3 +38,5 @@ require (
 	github.com/dlclark/regexp2/v2 v2.13.3 // indirect
 	golang.org/x/text v0.45.0 // indirect
 )
+
+require github.com/dlclark/regexp2/v2 v2.13.3
