@@ -53,7 +53,11 @@ func (o *Options) LoadOf(node *Node, batch bool, from *Snapshot) connector.Load 
 func (s *stage) prepare(checkpoint int64, last bool) ([][]byte, error) {
 	prepared := make([][]byte, len(s.partitions))
 	err := s.e.inParallel(len(prepared), len(prepared), func(i int) (err error) {
-		prepared[i], err = s.partitions[i].operator.(*sinkWriter).writer.Prepare(s.e.ctx, checkpoint, last)
+		writer := s.partitions[i].operator.(*sinkWriter).writer
+		if timed, ok := writer.(connector.Timed); ok {
+			timed.Advance(s.partitions[i].watermark.Load())
+		}
+		prepared[i], err = writer.Prepare(s.e.ctx, checkpoint, last)
 		return err
 	})
 	var pending [][]byte
