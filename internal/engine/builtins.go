@@ -2,6 +2,11 @@ package engine
 
 import (
 	"github.com/runnel-sql/runnel/connector"
+	"github.com/runnel-sql/runnel/internal/connectors/blackhole"
+	"github.com/runnel-sql/runnel/internal/connectors/datagen"
+	"github.com/runnel-sql/runnel/internal/connectors/filesystem"
+	"github.com/runnel-sql/runnel/internal/connectors/kafka"
+	"github.com/runnel-sql/runnel/internal/connectors/print"
 	"github.com/runnel-sql/runnel/internal/format/csv"
 	"github.com/runnel-sql/runnel/internal/format/json"
 )
@@ -10,6 +15,12 @@ import (
 func Builtins() connector.Registry {
 	return connector.Registry{
 		Connectors: []*connector.Connector{
+			blackhole.Connector,
+			datagen.Connector,
+			filesystem.Connector,
+			kafka.Connector,
+			kafka.UpsertConnector,
+			print.Connector,
 		},
 		Formats: []*connector.Format{
 			csv.Format,
