@@ -141,18 +141,13 @@ func (c clause) call(call *syntax.Call) (expr.Expr, error) {
 		return c.groupingMask(call)
 	case isGroupWindowFunction(call.Name):
 		return c.groupWindowProperty(call)
-	case !expr.IsFunction(call.Name) && call.Name != "CAST" && call.Name != "TRY_CAST":
+	case !expr.IsFunction(call.Name):
 		known := slices.Concat(expr.FunctionNames(), aggregate.Names(), overOnly)
 		return nil, fmt.Errorf("no function %s%s", call.Name, suggest.Hint(call.Name, known))
 	}
 	args, err := c.exprs(call.Args)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case call.Name == "CAST":
-		return expr.Cast(c.Env, args[0], args[1].Type())
-	case call.Name == "TRY_CAST":
-		return expr.TryCast(c.Env, args[0], args[1].Type())
 	}
 	return expr.Resolve(c.Env, call.Name, args...)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/runnel-sql/runnel/types"
 	"github.com/runnel-sql/runnel/vector"
@@ -11,7 +12,7 @@ import (
 
 func conversionFunctions() []*Function {
 	by := func(convert func(Env, Expr, types.Type) (Expr, error)) []Overload {
-		return []Overload{{Params: "a ANY, type TYPE", Expand: func(s *Site) (Expr, error) { return convert(s.Env, s.Args[0], s.Type(1)) }}}
+		return []Overload{{Params: "a ANY, type TYPE", Expand: func(s *Site) (Expr, error) { return convert(s.Env, s.Args[0], asFlinkPlans(s.Type(1))) }}}
 	}
 	return []*Function{
 		{
@@ -29,16 +30,29 @@ func conversionFunctions() []*Function {
 	}
 }
 
-func expandTypeOf(s *Site) (Expr, error) {
-	t := s.Type(0)
+// asFlinkPlans drops the precision of a TIME: Flink's planner knows only whole seconds.
+func asFlinkPlans(t types.Type) types.Type {
 	if t.Kind == types.Time {
-		t.Precision = 0 // Flink's planner knows no other
+		t.Precision = 0
 	}
-	if len(s.Args) > 1 && s.Constant(1) == nil {
+	return t
+}
+
+func expandTypeOf(s *Site) (Expr, error) {
+	spellings := []string{types.IntervalYearMonth.String(), "INTERVAL MONTH", types.IntervalDayTime.String(), "INTERVAL SECOND(3)"}
+	switch serializable := s.Constant(1); {
+	case serializable == nil && len(s.Args) > 1:
 		return nil, errors.New("the second argument must be TRUE or FALSE")
+	case serializable != nil && serializable.Bools[0]:
+		spellings = append(spellings, "STRING", "VARCHAR(2147483647)", "BYTES", "VARBINARY(2147483647)")
+	}
+	// Every other part is the name of a field.
+	parts, respell := strings.Split(asFlinkPlans(s.Type(0)).String(), "`"), strings.NewReplacer(spellings...)
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = respell.Replace(parts[i])
 	}
 	value := vector.New(stringType)
-	value.AppendString(t.String())
+	value.AppendString(strings.Join(parts, "`"))
 	return &Literal{value}, nil
 }
 
@@ -106,15 +120,16 @@ func convert(env Env, from, to types.Type) (conversion, error) {
 	var c conversion
 	ok := true
 	switch f, t := from.Kind, to.Kind; {
+	case from.Nullable().Equal(to.Nullable()):
 	case f == types.Null:
 		c.kernel = appendRows(func(*vector.Vector, []*vector.Vector, int) error { return errNull })
 	case f == t && f.IsNested() && len(from.Fields) == len(to.Fields):
 		return convertNested(env, from, to)
-	case from.SameValues(to):
 	case t.IsText(), t.IsBinary() && (f.IsText() || f.IsBinary()):
 		c = convertToString(env, from, to)
 	case f.IsText():
-		c, ok = convertFromText(env, to)
+		c.kernel, c.canFail = parseText(env, to, fmt.Errorf("not a valid %s; TRY_CAST gives NULL instead", t), overflowError(to)), true
+		ok = c.kernel != nil
 	case isTemporal(f) && isTemporal(t):
 		c, ok = convertTemporal(env, from, to)
 	case (f.IsNumeric() || f == types.Boolean) && (t.IsNumeric() || t == types.Boolean):
@@ -136,10 +151,13 @@ func convert(env Env, from, to types.Type) (conversion, error) {
 
 func buildCast(s *Site) (Kernel, error) {
 	c, err := convert(s.Env, s.Type(0), s.Result)
-	if s.Name == "TRY_CAST" && c.canFail {
-		return nullOnError(c.kernel, s.Result), err
+	switch {
+	case s.Name == "CAST" || !c.canFail:
+		return c.kernel, err
+	case s.Type(0).Kind.IsText():
+		return parseText(s.Env, s.Result, errNull, errNull), err
 	}
-	return c.kernel, err
+	return nullOnError(c.kernel, s.Result), err
 }
 
 // compileRelabel gives a column another type, and shares its memory.

@@ -3,7 +3,6 @@ package expr
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"math"
 	"strconv"
 	"unicode/utf8"
@@ -54,8 +53,8 @@ func fitLength(dst []byte, start int, t types.Type) []byte {
 	return dst
 }
 
-func convertFromText(env Env, to types.Type) (conversion, bool) {
-	invalid, overflow := fmt.Errorf("not a valid %s; TRY_CAST gives NULL instead", to.Kind), overflowError(to)
+// parseText returns a kernel that reads text as another type, with the given errors, or nil if none can.
+func parseText(env Env, to types.Type, invalid, overflow error) Kernel {
 	explained := func(err error) error {
 		switch {
 		case err == nil:
@@ -85,13 +84,15 @@ func convertFromText(env Env, to types.Type) (conversion, bool) {
 	case k == types.Decimal:
 		kernel = appendRows(func(out *vector.Vector, args []*vector.Vector, i int) error {
 			w, err := decimal.Parse(trimBlanks(args[0].Bytes(i)), to.Precision, to.Scale)
-			decimal.Put(out, w)
+			if err == nil {
+				decimal.Put(out, w)
+			}
 			return explained(err)
 		})
 	case isTemporal(k):
 		kernel = temporalFromText(env, k, invalid)
 	}
-	return conversion{kernel: kernel, canFail: true}, kernel != nil
+	return kernel
 }
 
 // trimBlanks drops spaces and control characters, as Java's trim does.

@@ -29,8 +29,8 @@ func (c wallClock) put(out *vector.Vector, wall int64, nanos int) {
 	switch out.Type.Kind {
 	case types.Date:
 		out.Ints = append(out.Ints, calendar.FloorDiv(wall, calendar.Day))
-	case types.Time: // Flink keeps milliseconds, whatever the precision
-		out.Ints = append(out.Ints, calendar.Truncate(calendar.FloorMod(wall, calendar.Day), 3))
+	case types.Time:
+		calendar.Put(out, calendar.FloorMod(wall, calendar.Day), 0)
 	case types.TimestampLTZ:
 		calendar.Put(out, c.zone.ToUTC(wall), nanos)
 	default:
@@ -40,7 +40,7 @@ func (c wallClock) put(out *vector.Vector, wall int64, nanos int) {
 
 func convertTemporal(env Env, from, to types.Type) (conversion, bool) {
 	switch {
-	case sameUnit(from, to) && (from.Precision <= to.Precision || to.Kind == types.Time):
+	case sameUnit(from, to) && from.Precision <= to.Precision:
 		return conversion{}, true
 	case from.Kind == to.Kind:
 		env.Zone = nil // a trip through the wall clock would lose a repeated hour
@@ -50,7 +50,7 @@ func convertTemporal(env Env, from, to types.Type) (conversion, bool) {
 		wall, nanos := clock.read(args[0], i)
 		clock.put(out, wall, nanos)
 		return nil
-	})}, from.Kind.IsTimestamp() || to.Kind.IsTimestamp()
+	})}, from.Kind == to.Kind || from.Kind.IsTimestamp() || to.Kind.IsTimestamp()
 }
 
 // integerToInterval takes a number as months or milliseconds.

@@ -115,6 +115,7 @@ type Call struct {
 	fails    bool
 	anyFails bool
 	volatile bool
+	variable bool
 	key      string
 }
 
@@ -124,6 +125,7 @@ func newCall(name string, overload *Overload, args []Expr, t types.Type, fails b
 	for _, arg := range args {
 		c.anyFails = c.anyFails || CanFail(arg)
 		c.volatile = c.volatile || !Deterministic(arg)
+		c.variable = c.variable || readsColumns(arg)
 	}
 	c.key = callKey(c)
 	return c
@@ -151,6 +153,18 @@ func Deterministic(e Expr) bool {
 func CanFail(e Expr) bool {
 	c := outermostCall(e)
 	return c != nil && c.anyFails
+}
+
+func readsColumns(e Expr) bool {
+	switch e := e.(type) {
+	case *Column:
+		return true
+	case *Field:
+		return readsColumns(e.Of)
+	case *Call:
+		return e.variable
+	}
+	return false
 }
 
 func outermostCall(e Expr) *Call {

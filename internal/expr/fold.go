@@ -21,7 +21,12 @@ func Fold(env Env, e Expr) Expr {
 }
 
 // Evaluate computes an expression that reads no column.
-func Evaluate(env Env, e Expr) (*Literal, error) { return evaluateFolded(env, Fold(env, e)) }
+func Evaluate(env Env, e Expr) (*Literal, error) {
+	if e = Fold(env, e); readsColumns(e) {
+		return nil, errNotConstant
+	}
+	return evaluateFolded(env, e)
+}
 
 func foldable(e Expr) bool {
 	switch e.(type) {
@@ -39,9 +44,6 @@ func evaluateFolded(env Env, e Expr) (*Literal, error) {
 	result, err := s.compile(e)
 	if err != nil {
 		return nil, err
-	}
-	if len(s.columns) > 0 {
-		return nil, errNotConstant
 	}
 	if err := s.run(1); err != nil {
 		return nil, err

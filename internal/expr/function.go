@@ -78,7 +78,7 @@ func (s *Site) Type(i int) types.Type { return s.Args[i].Type() }
 
 // Constant returns the one-row value of argument i, or nil if it is absent, NULL or not constant.
 func (s *Site) Constant(i int) *vector.Vector {
-	if i >= len(s.Args) {
+	if i >= len(s.Args) || readsColumns(s.Args[i]) {
 		return nil
 	}
 	if l, ok := Fold(s.Env, s.Args[i]).(*Literal); ok && !l.IsNull() {

@@ -72,21 +72,17 @@ func Number(text string) (*Literal, error) {
 		}
 		return Double(value), nil
 	}
-	if value, err := strconv.ParseInt(text, 10, 64); err == nil {
+	if value, err := strconv.ParseInt(strings.TrimSuffix(text, "."), 10, 64); err == nil {
 		if math.MinInt32 <= value && value <= math.MaxInt32 {
 			return Int(intType, value), nil
 		}
 		return Int(bigintType, value), nil
 	}
 	whole, fraction, _ := strings.Cut(strings.TrimLeft(text, "+-"), ".")
-	digits := max(len(strings.TrimLeft(whole, "0")), 1) + len(fraction)
-	if digits > types.MaxDecimalPrecision && strings.Trim(whole, "0") == "" {
-		digits--
-	}
-	if digits > types.MaxDecimalPrecision {
+	if len(strings.TrimLeft(whole, "0"))+len(fraction) > types.MaxDecimalPrecision {
 		return nil, fmt.Errorf("the number %s has over %d digits; write it with an exponent for a DOUBLE", text, types.MaxDecimalPrecision)
 	}
-	return parseLiteral(text, types.DecimalOf(digits, len(fraction)))
+	return parseLiteral(text, types.DecimalOf(min(len(whole)+len(fraction), types.MaxDecimalPrecision), len(fraction)))
 }
 
 // Temporal reads the text of a DATE, TIME, TIMESTAMP or TIMESTAMP_LTZ literal. Its precision is

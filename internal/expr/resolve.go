@@ -22,10 +22,10 @@ func Resolve(env Env, name string, args ...Expr) (Expr, error) {
 			overload := &f.Overloads[i]
 			if matched, ok := parseSignature(overload.Params).match(env, args); ok {
 				e, err := overload.bind(&Site{Env: env, Name: f.Name, Args: matched, CanFail: overload.CanFail})
-				if err != nil {
-					return nil, fmt.Errorf("%s: %w", describeCall(name, args), err)
+				if err != nil && !strings.HasSuffix(name, "CAST") {
+					err = fmt.Errorf("%s: %w", describeCall(name, args), err)
 				}
-				return e, nil
+				return e, err
 			}
 			supported = append(supported, name+"("+overload.Params+")")
 		}
