@@ -11,6 +11,7 @@ import (
 	"github.com/runnel-sql/runnel/connector"
 	"github.com/runnel-sql/runnel/internal/display"
 	"github.com/runnel-sql/runnel/internal/format/chunked"
+	"github.com/runnel-sql/runnel/internal/syntax"
 	"github.com/runnel-sql/runnel/option"
 	"github.com/runnel-sql/runnel/types"
 	"github.com/runnel-sql/runnel/vector"
@@ -31,9 +32,23 @@ type Table struct {
 	Config connector.FormatConfig
 }
 
-// NewTable returns a table that reads all its columns. options are keys and values in turn.
-func NewTable(tb testing.TB, format *connector.Format, columns []types.Field, options ...string) *Table {
+// Columns parses a list of columns, such as `id INT, name STRING`.
+func Columns(tb testing.TB, list string) []types.Field {
 	tb.Helper()
+	if list == "" {
+		return nil
+	}
+	row, err := syntax.ParseType("columns", "ROW<"+list+">")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return row.Fields
+}
+
+// NewTable returns a table that reads all its columns. options are keys and values in turn.
+func NewTable(tb testing.TB, format *connector.Format, list string, options ...string) *Table {
+	tb.Helper()
+	columns := Columns(tb, list)
 	config := connector.FormatConfig{Options: option.Values{}, Columns: columns, Scan: connector.Scan{Columns: columns, Resumable: true}}
 	for i := 0; i+1 < len(options); i += 2 {
 		config.Options[options[i]] = options[i+1]
@@ -42,6 +57,13 @@ func NewTable(tb testing.TB, format *connector.Format, columns []types.Field, op
 		tb.Fatal(err)
 	}
 	return &Table{format, config}
+}
+
+// Using makes the table read only the given columns.
+func (t *Table) Using(tb testing.TB, list string) *Table {
+	tb.Helper()
+	t.Config.Scan.Columns = Columns(tb, list)
+	return t
 }
 
 // Result is what a reading gave.
