@@ -2,6 +2,7 @@ package csv
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -78,7 +79,7 @@ func newDecoder(config connector.FormatConfig, l layout) *decoder {
 // allows reports whether a shortcut reads what the scanner would in this dialect.
 func (d dialect) allows(shortcut scalar.Shortcut) bool {
 	if shortcut == scalar.Text || shortcut == unused {
-		return d.escape == 0 && len(d.delimiter) == 1
+		return d.escape == 0 && d.quote != 0 && len(d.delimiter) == 1
 	}
 	plainCharacters := "0123456789-.truefals"
 	if shortcut == scalar.Timestamp {
@@ -260,7 +261,9 @@ func (d *decoder) checkCount(count, end int) int {
 		return end
 	}
 	// The count explains the record better than the values that it has put in the wrong columns.
-	d.fault = &connector.BadRecord{Cause: &countError{count, len(d.slots), d.hasHeader, ""}}
+	if d.fault == nil || !errors.Is(d.fault.Cause, errUnclosedQuote) {
+		d.fault = &connector.BadRecord{Cause: &countError{count, len(d.slots), d.hasHeader, ""}}
+	}
 	d.refused = d.refused || surplus
 	for _, s := range d.slots[min(count, len(d.slots)):] {
 		if s.column != nil {
@@ -284,7 +287,7 @@ func (d *decoder) settle(start, end int, out *vector.Batch) *connector.BadRecord
 	bad := d.fault
 	d.fault, d.refused = nil, false
 	bad.Raw, bad.Tolerated = bytes.TrimRight(d.data[start:end], "\r\n"), d.ignoreErrors
-	if miscount, ok := bad.Cause.(*countError); ok { //nolint:errorlint // It is never wrapped.
+	if miscount, ok := errors.AsType[*countError](bad.Cause); ok {
 		bad.Value, miscount.likelyDelimiter = string(bad.Raw), d.likelyDelimiter(bad.Raw)
 	}
 	if d.chunk != nil {

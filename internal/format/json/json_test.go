@@ -22,7 +22,7 @@ func TestFiles(t *testing.T) {
 		{Name: "arrays", Columns: "id INT", Text: `[{"id":1},{"id":2}]{"id":3}[]` + "\n" + `[{"id":4}]`, Want: "1 / 2 / 3 / 4"},
 		{Name: "array cut short", Columns: "id INT", Text: `[{"id":1},{"id":2}`, Want: "1 / 2 ! f:1: …cut short"},
 		{Name: "array cut at a comma", Columns: "id INT", Text: "[{\"id\":1},\n", Want: "1 ! f:2: …cut short"},
-		{Name: "record cut short", Columns: plain, Text: "{\"id\":1}\n{\"id\":3,\"na", Want: "1|NULL ! f:2: …ends before"},
+		{Name: "record cut short", Columns: plain, Text: "{\"id\":1}\n{\"id\":3,\"na", Want: "1|NULL ! f:2: …ends before…"},
 		{Name: "broken lines", Columns: "id INT", Text: "oops\n{\"id\":\n{\"id\":2}\n{\"id\":3,\n{\"id\":4}\n{\"id\" 5}\n12\n",
 			Want: "2 / 4 ! f:1: value \"oops\": …an object… ! f:2: … ! f:4: … ! f:6: value \"5}\": …expected ':'…"},
 		{Name: "broken pretty record", Columns: "id INT", Text: "{\n \"x\": [\n  {\"id\":8}\n  {\"id\":9}\n ]\n}\n{\"id\":1}",

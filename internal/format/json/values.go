@@ -168,14 +168,9 @@ func (d *Decoder) entries(c *column, p int) int {
 // repeats reports whether two of the keys from start on are the same.
 func (d *Decoder) repeats(keys *vector.Vector, start int) bool {
 	d.order = append(d.order[:0], keys.Spans[start:]...)
-	found := false
-	// A sort cannot finish without comparing two keys that are equal.
-	slices.SortFunc(d.order, func(a, b vector.Span) int {
-		order := bytes.Compare(keys.Data[a.Start:a.End], keys.Data[b.Start:b.End])
-		found = found || order == 0 && a != b
-		return order
-	})
-	return found
+	compare := func(a, b vector.Span) int { return bytes.Compare(keys.Data[a.Start:a.End], keys.Data[b.Start:b.End]) }
+	slices.SortFunc(d.order, compare)
+	return len(slices.CompactFunc(d.order, func(a, b vector.Span) bool { return compare(a, b) == 0 })) < len(d.order)
 }
 
 // keepLast appends the entries of a map again, with only the last of each key, and returns where they start.
