@@ -7,8 +7,10 @@ import (
 	"github.com/runnel-sql/runnel/internal/connectors/filesystem"
 	"github.com/runnel-sql/runnel/internal/connectors/kafka"
 	"github.com/runnel-sql/runnel/internal/connectors/print"
+	"github.com/runnel-sql/runnel/internal/format/cdc"
 	"github.com/runnel-sql/runnel/internal/format/csv"
 	"github.com/runnel-sql/runnel/internal/format/json"
+	"github.com/runnel-sql/runnel/internal/format/raw"
 )
 
 // Builtins returns the connectors and formats that come with runnel.
@@ -25,6 +27,10 @@ func Builtins() connector.Registry {
 		Formats: []*connector.Format{
 			csv.Format,
 			json.Format,
+			raw.Format,
+			cdc.Debezium,
+			cdc.Canal,
+			cdc.Maxwell,
 		},
 	}
 }
