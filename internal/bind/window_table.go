@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runnel-sql/runnel/internal/calendar"
 	"github.com/runnel-sql/runnel/internal/plan"
 	"github.com/runnel-sql/runnel/internal/syntax"
 	"github.com/runnel-sql/runnel/types"
-	"github.com/runnel-sql/runnel/vector"
 )
 
 // mostWindowsPerRow bounds the work that one row can cause.
-const mostWindowsPerRow = 1 << 24
+const mostWindowsPerRow = 1_000_000
 
 // windowParameters lists the parameters of each window function, of which OFFSET is optional.
 var windowParameters = [...][]string{
@@ -121,8 +121,8 @@ func columnNamed(e syntax.Expr, input plan.Node) (int, error) {
 // window evaluates the lengths among a window function's arguments. t is the type of TIMECOL.
 func (s *scope) window(kind plan.WindowKind, args map[string]syntax.Expr, t types.Type) (plan.Window, error) {
 	w := plan.Window{Kind: kind, Zoned: t.Kind == types.TimestampLTZ}
-	if !t.Kind.IsTimestamp() || t.Precision > vector.NarrowTimestampDigits {
-		return w, syntax.Errorf(args["TIMECOL"], "%s needs a TIMESTAMP or TIMESTAMP_LTZ of up to 6 fraction digits, not %s", kind, t.Nullable())
+	if !t.Kind.IsTimestamp() {
+		return w, syntax.Errorf(args["TIMECOL"], "%s needs a TIMESTAMP or TIMESTAMP_LTZ, not %s", kind, t.Nullable())
 	}
 	lengths := map[string]int64{}
 	for _, name := range windowParameters[kind][2:] {
@@ -137,13 +137,18 @@ func (s *scope) window(kind plan.WindowKind, args map[string]syntax.Expr, t type
 		if lengths[name] = length; length <= 0 && name != "OFFSET" {
 			return w, syntax.Errorf(args[name], "%s must be more than zero", where)
 		}
+		if length%calendar.Millisecond != 0 {
+			return w, syntax.Errorf(args[name], "%s must be whole milliseconds", where)
+		}
 	}
 	w.Size, w.Offset = cmp.Or(lengths["SIZE"], lengths["GAP"]), lengths["OFFSET"]
 	switch w.Slide = cmp.Or(lengths["SLIDE"], lengths["STEP"], lengths["SIZE"]); {
+	case kind == plan.Tumble && max(w.Offset, -w.Offset) >= w.Size:
+		return w, syntax.Errorf(args["OFFSET"], "the OFFSET of TUMBLE must be shorter than its SIZE")
 	case kind == plan.Cumulate && w.Size%w.Slide != 0:
 		return w, syntax.Errorf(args["SIZE"], "the SIZE of CUMULATE must be a multiple of its STEP")
 	case kind != plan.Session && w.Size/w.Slide > mostWindowsPerRow:
-		return w, syntax.Errorf(args["SIZE"], "a row would be in %d windows, and the limit is %d", w.Size/w.Slide, mostWindowsPerRow)
+		return w, syntax.Errorf(args["SIZE"], "a row would be in %d windows, and the limit is %d; use a longer slide or step", w.Size/w.Slide, mostWindowsPerRow)
 	}
 	return w, nil
 }

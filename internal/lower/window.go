@@ -10,21 +10,16 @@ import (
 	"github.com/runnel-sql/runnel/internal/operator/window"
 	"github.com/runnel-sql/runnel/internal/plan"
 	"github.com/runnel-sql/runnel/internal/runtime"
-	"github.com/runnel-sql/runnel/internal/syntax"
 )
 
 var windowKinds = [...]window.Kind{plan.Tumble: window.Tumble, plan.Hop: window.Hop, plan.Cumulate: window.Cumulate, plan.Session: window.Session}
 
-// window returns the windows of the node n.
-func (l *lowering) window(n plan.Node, defined plan.Window) (window.Window, error) {
+func (l *lowering) window(defined plan.Window) window.Window {
 	w := window.Window{
 		Kind: windowKinds[defined.Kind], Size: defined.Size, Slide: defined.Slide, Offset: defined.Offset,
 		Zone: l.zoneOf(defined), Processing: defined.Processing,
 	}
-	if err := w.Check(); err != nil {
-		return w, syntax.Errorf(n.Position(), "%s: %v", defined.Kind, err)
-	}
-	return w, nil
+	return w
 }
 
 // zoneOf returns the zone whose wall clock a window's bounds are on, or nil if its times are too.
@@ -40,10 +35,7 @@ func timeColumn(input plan.Node, index int) window.TimeColumn {
 }
 
 func (l *lowering) windowTable(n *plan.WindowTable) (*runtime.Node, error) {
-	w, err := l.window(n, n.Window)
-	if err != nil {
-		return nil, err
-	}
+	w := l.window(n.Window)
 	column := timeColumn(n.Input, n.Time)
 	if w.Kind != window.Session {
 		return l.stateless(n, "window", func(ctx *operator.Context) (operator.Stateless, error) {
@@ -64,10 +56,7 @@ func (l *lowering) windowTable(n *plan.WindowTable) (*runtime.Node, error) {
 }
 
 func (l *lowering) windowAggregate(n *plan.WindowAggregate) (*runtime.Node, error) {
-	w, err := l.window(n, n.Window)
-	if err != nil {
-		return nil, err
-	}
+	w := l.window(n.Window)
 	input, err := l.input(n.Input)
 	if err != nil {
 		return nil, err

@@ -11,9 +11,6 @@ import (
 	"github.com/runnel-sql/runnel/internal/calendar"
 )
 
-// MostPerRow bounds the windows that a row can be in, and so the output that it causes.
-const MostPerRow = 100_000
-
 // Kind is a way to cut time into windows.
 type Kind uint8
 
@@ -51,15 +48,6 @@ func (w Window) String() string {
 		text += " of processing time"
 	}
 	return text
-}
-
-// Check refuses windows of which a row would be in too many.
-func (w Window) Check() error {
-	if w.Kind != Session && (w.Size-1)/w.Slide >= MostPerRow {
-		return fmt.Errorf("a row would be in %d windows, and the limit is %d; use a longer slide or step, or a smaller size",
-			(w.Size-1)/w.Slide+1, MostPerRow)
-	}
-	return nil
 }
 
 // sliceWidth returns the longest stretch of time that no window starts or ends within.

@@ -310,13 +310,3 @@ func TestRepeatedHourStaysOpen(t *testing.T) {
 	rig.Advance(two + 90*calendar.Minute)
 	expect(t, "rows", rig.Emitted, []string{"+I[1, 3, 2, 2024-10-27 02:00:00.000, 2024-10-27 02:30:00.000, 2024-10-27 00:29:59.999]"})
 }
-
-func TestTooManyWindowsPerRow(t *testing.T) {
-	w := window.Window{Kind: window.Hop, Size: window.MostPerRow * second, Slide: second}
-	if err := w.Check(); err != nil {
-		t.Error(err)
-	}
-	if w.Size++; w.Check() == nil {
-		t.Error("one window too many is accepted")
-	}
-}
