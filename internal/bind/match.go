@@ -92,13 +92,16 @@ func (p *pattern) bindKeys(m *syntax.MatchRecognize) error {
 }
 
 func (p *pattern) bindVariables(m *syntax.MatchRecognize) error {
-	for _, term := range m.Pattern {
+	for at, term := range m.Pattern {
 		if p.variable(term.Variable.Name) >= 0 {
 			return syntax.Errorf(term.Variable, "the variable %s is in the pattern twice; give each place a name of its own", term.Variable.Name)
 		}
 		optional := term.Min == 0 && term.Max == 1
 		if optional && term.Reluctant {
 			return syntax.Errorf(term.Variable, "the reluctant quantifier ?? is not supported")
+		}
+		if term.Min == 0 && at > 0 && p.node.Pattern[at-1].Greedy {
+			return syntax.Errorf(term.Variable, "an optional variable cannot follow a greedy one; make %s reluctant with ?", p.node.Pattern[at-1].Name)
 		}
 		greedy := !term.Reluctant && !optional && term.Min != term.Max
 		p.node.Pattern = append(p.node.Pattern, plan.Variable{Name: term.Variable.Name, Min: term.Min, Max: term.Max, Greedy: greedy})
@@ -144,9 +147,9 @@ func (p *pattern) bindLimits(m *syntax.MatchRecognize) (err error) {
 func (p *pattern) bindConditions(m *syntax.MatchRecognize) error {
 	p.block.pattern = p
 	for _, item := range m.Define {
-		at, err := p.knownVariable(item.Alias)
-		if err != nil {
-			return err
+		at := p.variable(item.Alias.Name)
+		if at < 0 {
+			continue // Flink lets a definition go unused
 		}
 		if p.node.Pattern[at].Condition != nil {
 			return syntax.Errorf(item.Alias, "the variable %s is defined twice", item.Alias.Name)
@@ -175,7 +178,12 @@ func (p *pattern) precomputed(condition expr.Expr, variable int) expr.Expr {
 }
 
 func (p *pattern) bindMeasures(m *syntax.MatchRecognize) error {
+	names := plan.Pick(plan.Names(p.input()), p.node.PartitionBy)
 	for _, item := range m.Measures {
+		if slices.Contains(names, item.Alias.Name) {
+			return syntax.Errorf(item.Alias, "a partition key or another measure is named %s already", item.Alias.Name)
+		}
+		names = append(names, item.Alias.Name)
 		e, err := p.block.clause("MEASURES", withAggregates).expr(item.Expr)
 		if err != nil {
 			return err

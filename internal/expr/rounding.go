@@ -107,13 +107,14 @@ func roundedType(s *Site) (types.Type, error) {
 	t, digits := s.Type(0), int64(0)
 	if constant := s.Constant(1); constant != nil {
 		digits = constant.Ints[0]
-	} else if len(s.Args) > 1 {
-		return t, nil
-	}
-	if t.Kind != types.Decimal || digits >= int64(t.Scale) {
-		return t, nil
 	}
 	scale := int(max(digits, 0))
+	switch {
+	case t.Kind == types.Decimal && len(s.Args) > 1 && s.Constant(1) == nil:
+		scale = t.Scale
+	case t.Kind != types.Decimal || digits >= int64(t.Scale):
+		return t, nil
+	}
 	return types.DecimalOf(min(t.Precision-t.Scale+scale+1, types.MaxDecimalPrecision), scale), nil
 }
 

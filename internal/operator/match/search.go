@@ -187,8 +187,7 @@ func (s *search) branch() {
 // extend adds to next an attempt with one more row. If that completes it, it displaces the others
 // from its start.
 func (s *search) extend(a attempt, variable int) (completes bool) {
-	v := &s.spec.Pattern[variable]
-	completes = variable >= s.lastRequired && a.count(variable)+1 >= v.Min && !v.Greedy
+	completes = variable >= s.lastRequired && a.count(variable)+1 >= s.spec.Pattern[variable].Min
 	for n := s.next.len() - 1; completes && n >= 0 && s.next.at(n).start() == a.start(); n-- {
 		s.next.truncate(n)
 	}

@@ -39,7 +39,7 @@ type Spec struct {
 type Variable struct {
 	Name     string
 	Min, Max int
-	// Greedy keeps the later variables from any row that satisfies Condition.
+	// Greedy keeps the next variable, which must be a required one, from any row that satisfies Condition.
 	Greedy bool
 	// Condition is nil if every row satisfies it.
 	Condition expr.Expr
