@@ -20,11 +20,11 @@ func arraySearchFunctions() []*Function {
 	}, {
 		Name: "ARRAY_MIN", Doc: "The least element that is not NULL.",
 		Example: "ARRAY_MIN(ARRAY[3, NULL, 1])", Gives: "1",
-		Overloads: []Overload{{Params: "array ARRAY", Nulls: MayBeNull, Returns: returnsElement, Build: picking(0, extremeElement(-1))}},
+		Overloads: []Overload{{Params: "array ARRAY", Nulls: OwnNulls, Returns: returnsElement, Build: picking(extremeElement(-1))}},
 	}, {
 		Name: "ARRAY_MAX", Doc: "The greatest element that is not NULL.",
 		Example: "ARRAY_MAX(ARRAY[3, NULL, 1])", Gives: "3",
-		Overloads: []Overload{{Params: "array ARRAY", Nulls: MayBeNull, Returns: returnsElement, Build: picking(0, extremeElement(1))}},
+		Overloads: []Overload{{Params: "array ARRAY", Nulls: OwnNulls, Returns: returnsElement, Build: picking(extremeElement(1))}},
 	}, {
 		Name: "ARRAY_JOIN", Doc: "Joins strings with a delimiter. A NULL element is left out, unless a replacement is given.",
 		Example: "ARRAY_JOIN(ARRAY['a', NULL, 'c'], '-', '?')", Gives: "a-?-c",

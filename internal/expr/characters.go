@@ -2,11 +2,11 @@ package expr
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/runnel-sql/runnel/internal/format/swar"
 	"github.com/runnel-sql/runnel/vector"
 )
 
@@ -17,9 +17,8 @@ var errValueTooLarge = fmt.Errorf("the result would be longer than the limit of 
 
 // asciiPrefix returns the number of ASCII bytes that text starts with.
 func asciiPrefix(text []byte) int {
-	const highBits = 0x8080808080808080
 	n := 0
-	for n+8 <= len(text) && binary.LittleEndian.Uint64(text[n:])&highBits == 0 {
+	for n+8 <= len(text) && swar.Load(text[n:])&swar.Highs == 0 {
 		n += 8
 	}
 	for n < len(text) && text[n] < utf8.RuneSelf {

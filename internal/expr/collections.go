@@ -16,36 +16,38 @@ func collectionFunctions() []*Function {
 	}, {
 		Name: "ELEMENT", Doc: "The only element of an array. An empty array gives NULL, and a longer one is an error.",
 		Example: "ELEMENT(ARRAY[7])", Gives: "7",
-		Overloads: []Overload{{Params: "array ARRAY", Nulls: MayBeNull, CanFail: true, Returns: returnsElement, Build: picking(0, onlyElement)}},
+		Overloads: []Overload{{Params: "array ARRAY", Nulls: OwnNulls, CanFail: true, Returns: returnsElement, Build: picking(onlyElement)}},
 	}}, arraySearchFunctions(), arrayChangeFunctions(), arraySetFunctions(), mapFunctions())
 }
 
-func returnsElement(s *Site) (types.Type, error) { return s.Type(0).Element(), nil }
+func returnsElement(s *Site) (types.Type, error) { return itemType(s.Type(0)), nil }
 
-// picking is the builder of a kernel whose value is a row of one child of the first argument.
-// If there is no such row, pick returns -1.
-func picking(child int, pick func(args []*vector.Vector, i int) (int, error)) Builder {
+// picking is the builder of a kernel whose value is an element of an array, or a value of a map,
+// which is the first argument. Strings and lists are not copied. For NULL, pick returns -1.
+func picking(pick func(args []*vector.Vector, i int) (int, error)) Builder {
 	return func(*Site) (Kernel, error) {
-		var rows []int32
-		var missing []int
-		return func(args []*vector.Vector, out *vector.Vector, n int) error {
+		var rows, missing []int32
+		return func(args []*vector.Vector, out *vector.Vector, n int) (err error) {
+			list := args[0]
 			rows, missing = vector.Resized(rows, n), missing[:0]
 			for i := range rows {
-				row, err := pick(args, i)
-				if err != nil {
-					return failAt(i, err)
+				row := -1
+				if !list.IsNull(i) {
+					if row, err = pick(args, i); err != nil {
+						return failAt(i, err)
+					}
 				}
 				if rows[i] = int32(max(row, 0)); row < 0 {
-					missing = append(missing, i)
+					missing = append(missing, int32(i))
 				}
 			}
 			if len(missing) == n {
 				out.Resize(n)
 			} else {
-				out.Gather(args[0].Children[child], rows)
+				out.Gather(list.Children[len(list.Children)-1], rows)
 			}
 			for _, i := range missing {
-				out.SetNull(i)
+				out.SetNull(int(i))
 			}
 			return nil
 		}, nil

@@ -27,8 +27,8 @@ func constructorFunctions() []*Function {
 			Name: "ITEM", Syntax: "a[index]", Doc: "An array's element, counting from 1, a map's value, or a row's field. NULL if there is none.",
 			Example: "ARRAY['x', 'y'][2]", Gives: "y",
 			Overloads: []Overload{
-				{Params: "a ARRAY, index INTEGER", Returns: elementType, Nulls: OwnNulls, Build: always(pickItems, findElement)},
-				{Params: "a MAP|MULTISET, key ANY", Returns: entryType, Nulls: OwnNulls, Build: always(pickItems, findEntry)},
+				{Params: "a ARRAY, index INTEGER", Returns: elementType, Nulls: OwnNulls, Build: picking(findElement)},
+				{Params: "a MAP|MULTISET, key ANY", Returns: entryType, Nulls: OwnNulls, Build: picking(findEntry)},
 				{Params: "a ROW, field STRING|INTEGER", Expand: expandRowItem},
 			},
 		},
@@ -127,44 +127,18 @@ func entryType(s *Site) (types.Type, error) {
 	return value, s.Coerce(1, common)
 }
 
-func findElement(array, index *vector.Vector, i int) int {
-	if span := array.Spans[i]; uint64(index.Ints[i]-1) < uint64(span.Len()) {
-		return int(span.Start) + int(index.Ints[i]) - 1
+func findElement(args []*vector.Vector, i int) (int, error) {
+	if span, index := args[0].Spans[i], args[1].Ints[i]; uint64(index-1) < uint64(span.Len()) && !args[1].IsNull(i) {
+		return int(span.Start) + int(index) - 1, nil
 	}
-	return -1
+	return -1, nil
 }
 
-func findEntry(entries, key *vector.Vector, i int) int {
-	return findValue(entries.Children[0], entries.Spans[i], key, i)
-}
-
-// pickItems gathers the element or value that find locates for each row, without copying strings or lists.
-func pickItems(find func(list, index *vector.Vector, i int) int) Kernel {
-	var picked, missing []int32
-	return func(args []*vector.Vector, out *vector.Vector, n int) error {
-		list, index := args[0], args[1]
-		picked, missing = vector.Resized(picked, n), missing[:0]
-		for i := range picked {
-			item := -1
-			if !list.IsNull(i) && !index.IsNull(i) {
-				item = find(list, index, i)
-			}
-			if picked[i] = int32(max(item, 0)); item < 0 {
-				missing = append(missing, int32(i))
-			}
-		}
-		if len(missing) == n {
-			for range n {
-				out.AppendNull()
-			}
-			return nil
-		}
-		out.Gather(list.Children[len(list.Children)-1], picked)
-		for _, row := range missing {
-			out.SetNull(int(row))
-		}
-		return nil
+func findEntry(args []*vector.Vector, i int) (int, error) {
+	if args[1].IsNull(i) {
+		return -1, nil
 	}
+	return locate(args[0], args[1], i), nil
 }
 
 func expandRowItem(s *Site) (Expr, error) {

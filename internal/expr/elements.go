@@ -85,12 +85,7 @@ func (e *elements) emitEntries(out *vector.Vector, valueOf func(item int) elemen
 
 // locate returns the first child row in row i of list that equals row i of wanted, or -1.
 func locate(list, wanted *vector.Vector, i int) int {
-	for row := int(list.Spans[i].Start); row < int(list.Spans[i].End); row++ {
-		if vector.Compare(list.Children[0], row, wanted, i) == 0 {
-			return row
-		}
-	}
-	return -1
+	return findValue(list.Children[0], list.Spans[i], wanted, i)
 }
 
 // unifyElement casts an array's elements or a map's keys, and the second argument, to their

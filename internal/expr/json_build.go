@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/runnel-sql/runnel/internal/calendar"
 	"github.com/runnel-sql/runnel/internal/display"
@@ -35,7 +37,7 @@ func jsonBuildingFunctions() []*Function {
 		Overloads: []Overload{{Params: "text STRING", Nulls: MayBeNull, CanFail: true, Returns: returns(stringType), Build: rawJSON}},
 	}, {
 		Name: "JSON_QUOTE", Doc: "A string as a JSON string in ASCII.", Example: "JSON_QUOTE('é')", Gives: `"\u00e9"`,
-		Overloads: []Overload{{Params: "text STRING", Returns: returns(stringType), Build: always(textRows, jsonQuote)}},
+		Overloads: []Overload{{Params: "text STRING", Returns: returns(stringType), Build: jsonQuote}},
 	}, {
 		Name: "JSON_UNQUOTE", Doc: "The text of a JSON string. Anything else stays as it is.", Example: `JSON_UNQUOTE('"\u00e9"')`, Gives: "é",
 		Overloads: []Overload{{Params: "text STRING", Returns: returns(stringType), Build: always(textRows, jsonUnquote)}},
@@ -180,7 +182,7 @@ func jsonArray(s *Site) (Kernel, error) {
 				dst = appendJSONItem(dst, value, i)
 			}
 		}
-		return sqljson.Close(dst, ']'), nil
+		return jsontext.Close(dst, ']'), nil
 	}), nil
 }
 
@@ -206,7 +208,7 @@ func jsonObject(s *Site) (Kernel, error) {
 				dst = appendJSONItem(dst, values[keys.last[member]], i)
 			}
 		}
-		return sqljson.Close(dst, '}'), nil
+		return jsontext.Close(dst, '}'), nil
 	}), nil
 }
 
@@ -224,8 +226,25 @@ func rawJSON(*Site) (Kernel, error) {
 	}), nil
 }
 
-func jsonQuote(dst []byte, args []*vector.Vector, i int) ([]byte, error) {
-	return jsontext.AppendASCII(dst, args[0].Bytes(i)), nil
+// jsonQuote escapes a slash and all that is not ASCII, too.
+func jsonQuote(*Site) (Kernel, error) {
+	var quoted []byte
+	return textRows(func(dst []byte, args []*vector.Vector, i int) ([]byte, error) {
+		quoted = jsontext.AppendString(quoted[:0], args[0].Bytes(i))
+		for _, r := range string(quoted) {
+			switch high, low := utf16.EncodeRune(r); {
+			case r == '/':
+				dst = append(dst, `\/`...)
+			case r < utf8.RuneSelf:
+				dst = append(dst, byte(r))
+			case utf16.IsSurrogate(high):
+				dst = fmt.Appendf(dst, `\u%04x\u%04x`, high, low)
+			default:
+				dst = fmt.Appendf(dst, `\u%04x`, r)
+			}
+		}
+		return dst, nil
+	}), nil
 }
 
 func jsonUnquote(dst []byte, args []*vector.Vector, i int) ([]byte, error) {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"github.com/runnel-sql/runnel/internal/format/swar"
 	"github.com/runnel-sql/runnel/vector"
 )
 
@@ -48,7 +49,6 @@ func changeCase(first byte, newCaser func(language.Tag, ...cases.Option) cases.C
 // flipLetters appends the first length bytes of data, eight at a time, with the case of the 26
 // letters from first on changed. It gives up at a byte that is not ASCII.
 func flipLetters(dst, data []byte, length int, first byte) ([]byte, bool) {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
 	end := len(dst) + length
 	dst = slices.Grow(dst, length+8)
 	for at := 0; at < length; at += 8 {
@@ -58,11 +58,11 @@ func flipLetters(dst, data []byte, length int, first byte) ([]byte, bool) {
 			copy(padded[:], next)
 			next = padded[:]
 		}
-		word := binary.LittleEndian.Uint64(next) & (1<<(8*uint(length-at)) - 1)
-		if word&highBits != 0 {
+		word := swar.Load(next) & (1<<(8*uint(length-at)) - 1)
+		if word&swar.Highs != 0 {
 			return nil, false
 		}
-		letters := (word + ones*uint64(0x80-first)) &^ (word + ones*uint64(0x80-26-first)) & highBits
+		letters := (word + swar.Repeat(0x80-first)) &^ (word + swar.Repeat(0x80-26-first)) & swar.Highs
 		dst = binary.LittleEndian.AppendUint64(dst, word^letters>>2)
 	}
 	return dst[:end], true

@@ -3,12 +3,12 @@ package expr
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"math/bits"
 	"slices"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/runnel-sql/runnel/internal/format/swar"
 	"github.com/runnel-sql/runnel/internal/regex"
 	"github.com/runnel-sql/runnel/types"
 	"github.com/runnel-sql/runnel/vector"
@@ -91,9 +91,9 @@ func pieceAt(text, delimiter []byte, index int64) (start, end int) {
 // skipDelimiters passes over delimiters eight bytes at a time. If it nears the end first, it
 // returns where it stopped and how many are left to pass.
 func skipDelimiters(text []byte, delimiter byte, n int64) (at int, left int64) {
-	const ones, lowBits = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	const lowBits = 0x7f * swar.Lows
 	for ; n > 0 && at+8 <= len(text); at += 8 {
-		word := binary.LittleEndian.Uint64(text[at:]) ^ ones*uint64(delimiter)
+		word := swar.Load(text[at:]) ^ swar.Repeat(delimiter)
 		found := ^(word&lowBits + lowBits | word | lowBits)
 		if here := int64(bits.OnesCount64(found)); here < n {
 			n -= here
@@ -102,7 +102,7 @@ func skipDelimiters(text []byte, delimiter byte, n int64) (at int, left int64) {
 		for ; n > 1; n-- {
 			found &= found - 1
 		}
-		return at + bits.TrailingZeros64(found)/8 + 1, 0
+		return at + swar.First(found) + 1, 0
 	}
 	return at, n
 }

@@ -1,88 +1,113 @@
-// Package jsontext writes and reads JSON's strings.
+// Package jsontext writes and reads JSON's strings, for the json format and the SQL/JSON functions.
 package jsontext
 
 import (
 	"bytes"
-	"strconv"
+	"fmt"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/runnel-sql/runnel/internal/format/swar"
 )
 
-// The characters that have a short escape, and the letters of those escapes.
-const shortEscaped, shortLetters = "\"\\\n\t\r\b\f/", `"\ntrbf/`
-
-// AppendString appends text in quotes, with the fewest escapes.
+// AppendString writes text in quotes. Bytes that are not UTF-8 become U+FFFD, as they do in Java.
 func AppendString(dst, text []byte) []byte {
 	dst = append(dst, '"')
-	copied := 0
-	for at, b := range text {
-		if b < ' ' || b == '"' || b == '\\' {
-			dst, copied = appendEscape(append(dst, text[copied:at]...), rune(b), "0123456789ABCDEF"), at+1
+	for {
+		n := plainPrefix(text)
+		if dst, text = append(dst, text[:n]...), text[n:]; len(text) == 0 {
+			return append(dst, '"')
 		}
-	}
-	return append(append(dst, text[copied:]...), '"')
-}
-
-// AppendASCII appends text in quotes, and escapes a slash and all that is not ASCII too.
-func AppendASCII(dst, text []byte) []byte {
-	const digits = "0123456789abcdef"
-	dst = append(dst, '"')
-	for _, r := range string(text) {
-		switch {
-		case utf16.RuneLen(r) == 2:
-			high, low := utf16.EncodeRune(r)
-			dst = appendEscape(appendEscape(dst, high, digits), low, digits)
-		case r < ' ' || r >= utf8.RuneSelf || r == '"' || r == '\\' || r == '/':
-			dst = appendEscape(dst, r, digits)
+		r, size := utf8.DecodeRune(text)
+		switch text = text[size:]; {
+		case r >= utf8.RuneSelf:
+			dst = utf8.AppendRune(dst, r)
+		case r == '"', r == '\\':
+			dst = append(dst, '\\', byte(r))
+		case '\b' <= r && r <= '\r' && r != '\v':
+			dst = append(dst, '\\', "btn fr"[r-'\b'])
 		default:
-			dst = append(dst, byte(r))
+			dst = fmt.Appendf(dst, `\u%04X`, r)
 		}
 	}
-	return append(dst, '"')
 }
 
-func appendEscape(dst []byte, unit rune, digits string) []byte {
-	if at := strings.IndexRune(shortEscaped, unit); at >= 0 {
-		return append(dst, '\\', shortLetters[at])
+// plainPrefix returns how many bytes at the start of text are ASCII that needs no escape.
+func plainPrefix(text []byte) int {
+	n := 0
+	for ; n+8 <= len(text); n += 8 {
+		w := swar.Load(text[n:])
+		if marks := swar.Outside(w, ' ', 0x7f) | swar.Equal(w, swar.Lows*'"') | swar.Equal(w, swar.Lows*'\\'); marks != 0 {
+			return n + swar.First(marks)
+		}
 	}
-	return append(dst, '\\', 'u', digits[unit>>12], digits[unit>>8&15], digits[unit>>4&15], digits[unit&15])
+	for n < len(text) && text[n]-' ' < utf8.RuneSelf-' ' && text[n] != '"' && text[n] != '\\' {
+		n++
+	}
+	return n
+}
+
+// Close ends an object or array, in place of the comma after its last member.
+func Close(dst []byte, bracket byte) []byte {
+	if last := len(dst) - 1; dst[last] == ',' {
+		dst = dst[:last]
+	}
+	return append(dst, bracket)
+}
+
+// AppendEscape appends what the escape at the start of text stands for, and returns the escape's
+// size, or 0 if it is none. Half a surrogate pair becomes U+FFFD.
+func AppendEscape(dst, text []byte) (_ []byte, size int) {
+	if len(text) < 2 {
+		return dst, 0
+	}
+	if i := strings.IndexByte(`"n\/trbf`, text[1]); i >= 0 {
+		return append(dst, "\"\n\\/\t\r\b\f"[i]), 2
+	}
+	r := codeUnit(text)
+	if r < 0 {
+		return dst, 0
+	}
+	if utf16.IsSurrogate(r) {
+		if pair := utf16.DecodeRune(r, codeUnit(text[6:])); pair != utf8.RuneError {
+			return utf8.AppendRune(dst, pair), 12
+		}
+	}
+	return utf8.AppendRune(dst, r), 6
+}
+
+// codeUnit returns the value of the \uXXXX at the start of text, or -1.
+func codeUnit(text []byte) rune {
+	if len(text) < 6 || text[0] != '\\' || text[1] != 'u' {
+		return -1
+	}
+	var r rune
+	for _, b := range text[2:6] {
+		switch {
+		case b-'0' <= 9:
+			r = r<<4 | rune(b-'0')
+		case b|0x20-'a' <= 'f'-'a':
+			r = r<<4 | rune(b|0x20-'a'+10)
+		default:
+			return -1
+		}
+	}
+	return r
 }
 
 // AppendUnescaped appends the text that is written between two quotes, and reports whether its
-// escapes are valid. Half a surrogate pair becomes U+FFFD.
+// escapes are valid.
 func AppendUnescaped(dst, written []byte) (_ []byte, ok bool) {
 	for {
-		at := bytes.IndexByte(written, '\\')
-		if at < 0 {
+		n := bytes.IndexByte(written, '\\')
+		if n < 0 {
 			return append(dst, written...), true
 		}
-		r, size := readEscape(written[at:])
-		if size == 0 {
+		var size int
+		if dst, size = AppendEscape(append(dst, written[:n]...), written[n:]); size == 0 {
 			return dst, false
 		}
-		if utf16.IsSurrogate(r) {
-			low, more := readEscape(written[at+size:])
-			if r = utf16.DecodeRune(r, low); r != utf8.RuneError {
-				size += more
-			}
-		}
-		dst, written = utf8.AppendRune(append(dst, written[:at]...), r), written[at+size:]
+		written = written[n+size:]
 	}
-}
-
-// readEscape returns the code unit of the escape that text starts with. Without one, size is 0.
-func readEscape(text []byte) (unit rune, size int) {
-	if len(text) < 2 || text[0] != '\\' {
-		return 0, 0
-	}
-	if at := strings.IndexByte(shortLetters, text[1]); at >= 0 {
-		return rune(shortEscaped[at]), 2
-	}
-	if len(text) >= 6 && text[1] == 'u' {
-		if value, err := strconv.ParseUint(string(text[2:6]), 16, 16); err == nil {
-			return rune(value), 6
-		}
-	}
-	return 0, 0
 }

@@ -19,7 +19,7 @@ func Append(dst []byte, v *Value) []byte {
 		for i := range v.Items {
 			dst = append(Append(dst, &v.Items[i]), ',')
 		}
-		return Close(dst, ']')
+		return jsontext.Close(dst, ']')
 	case Object:
 		slices.SortStableFunc(v.Items, func(a, b Value) int { return bytes.Compare(a.Key, b.Key) })
 		dst = append(dst, '{')
@@ -28,7 +28,7 @@ func Append(dst []byte, v *Value) []byte {
 				dst = append(Append(append(jsontext.AppendString(dst, member.Key), ':'), member), ',')
 			}
 		}
-		return Close(dst, '}')
+		return jsontext.Close(dst, '}')
 	case Null:
 		return append(dst, "null"...)
 	case Number:
@@ -44,11 +44,6 @@ func AppendBare(dst []byte, v *Value) []byte {
 		return append(dst, v.Text...)
 	}
 	return Append(dst, v)
-}
-
-// Close ends an array or object whose items were each written with a comma after them.
-func Close(dst []byte, bracket byte) []byte {
-	return append(bytes.TrimSuffix(dst, []byte(",")), bracket)
 }
 
 // appendNumber writes a number as Java's BigDecimal does: with all its digits, and an exponent if

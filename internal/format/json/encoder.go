@@ -3,11 +3,10 @@ package json
 import (
 	"fmt"
 	"math"
-	"unicode/utf8"
 
 	"github.com/runnel-sql/runnel/connector"
 	"github.com/runnel-sql/runnel/internal/format/scalar"
-	"github.com/runnel-sql/runnel/internal/format/swar"
+	"github.com/runnel-sql/runnel/internal/jsontext"
 	"github.com/runnel-sql/runnel/types"
 	"github.com/runnel-sql/runnel/vector"
 )
@@ -32,7 +31,7 @@ func newEncoder(config connector.FormatConfig) (connector.Encoder, error) {
 		root:        shapeOf(types.RowOf(config.Columns...), ""),
 		printer:     scalar.Printer{Separator: ' '},
 		nullKeyMode: nullKeyMode.Get(config.Options),
-		nullKey:     string(appendString(nil, []byte(nullKeyLiteral.Get(config.Options)))),
+		nullKey:     string(jsontext.AppendString(nil, []byte(nullKeyLiteral.Get(config.Options)))),
 		ignoreNulls: ignoreNullFields.Get(config.Options),
 	}
 	if timestampStandard.Get(config.Options) == "ISO-8601" {
@@ -48,7 +47,7 @@ func shapeOf(t types.Type, path string) shape {
 	s := shape{path: path}
 	for _, field := range t.Fields {
 		inner := shapeOf(field.Type, fieldPath(t, path, field.Name))
-		inner.key = string(appendString(nil, []byte(field.Name))) + ":"
+		inner.key = string(jsontext.AppendString(nil, []byte(field.Name))) + ":"
 		s.fields = append(s.fields, inner)
 	}
 	return s
@@ -80,15 +79,7 @@ func (e *encoder) object(dst []byte, s *shape, columns []*vector.Vector, row int
 			dst = append(e.value(append(dst, s.fields[i].key...), &s.fields[i], columns[i], row), ',')
 		}
 	}
-	return closeWith(dst, '}')
-}
-
-// closeWith ends an object or array, in place of the comma after its last member.
-func closeWith(dst []byte, bracket byte) []byte {
-	if last := len(dst) - 1; dst[last] == ',' {
-		dst = dst[:last]
-	}
-	return append(dst, bracket)
+	return jsontext.Close(dst, '}')
 }
 
 func (e *encoder) value(dst []byte, s *shape, v *vector.Vector, row int) []byte {
@@ -96,7 +87,7 @@ func (e *encoder) value(dst []byte, s *shape, v *vector.Vector, row int) []byte 
 	case v.IsNull(row), kind == types.Null:
 		return append(dst, "null"...)
 	case kind.IsText():
-		return appendString(dst, v.Bytes(row))
+		return jsontext.AppendString(dst, v.Bytes(row))
 	case kind == types.Row:
 		return e.object(dst, s, v.Children, row)
 	case kind == types.Array:
@@ -104,7 +95,7 @@ func (e *encoder) value(dst []byte, s *shape, v *vector.Vector, row int) []byte 
 		for i := v.Spans[row].Start; i < v.Spans[row].End; i++ {
 			dst = append(e.value(dst, &s.fields[0], v.Children[0], int(i)), ',')
 		}
-		return closeWith(dst, ']')
+		return jsontext.Close(dst, ']')
 	case kind.IsNested():
 		return e.entries(dst, s, v, row)
 	case kind.IsApproximate() && (math.IsNaN(v.Floats[row]) || math.IsInf(v.Floats[row], 0)):
@@ -120,7 +111,7 @@ func (e *encoder) entries(dst []byte, s *shape, v *vector.Vector, row int) []byt
 		switch start := len(dst); {
 		case !v.Children[0].IsNull(i):
 			if dst = e.value(dst, &s.fields[0], v.Children[0], i); dst[start] != '"' {
-				dst = append(dst[:start], appendString(nil, dst[start:])...)
+				dst = append(dst[:start], jsontext.AppendString(nil, dst[start:])...)
 			}
 		case e.nullKeyMode == "LITERAL":
 			dst = append(dst, e.nullKey...)
@@ -132,42 +123,5 @@ func (e *encoder) entries(dst []byte, s *shape, v *vector.Vector, row int) []byt
 		}
 		dst = append(e.value(append(dst, ':'), &s.fields[1], v.Children[1], i), ',')
 	}
-	return closeWith(dst, '}')
-}
-
-// appendString writes text in quotes. Bytes that are not UTF-8 become U+FFFD, as they do in Java.
-func appendString(dst, text []byte) []byte {
-	dst = append(dst, '"')
-	for {
-		n := plainPrefix(text)
-		if dst, text = append(dst, text[:n]...), text[n:]; len(text) == 0 {
-			return append(dst, '"')
-		}
-		r, size := utf8.DecodeRune(text)
-		switch text = text[size:]; {
-		case r >= utf8.RuneSelf:
-			dst = utf8.AppendRune(dst, r)
-		case r == '"', r == '\\':
-			dst = append(dst, '\\', byte(r))
-		case '\b' <= r && r <= '\r' && r != '\v':
-			dst = append(dst, '\\', "btn fr"[r-'\b'])
-		default:
-			dst = fmt.Appendf(dst, `\u%04X`, r)
-		}
-	}
-}
-
-// plainPrefix returns how many bytes at the start of text are ASCII that needs no escape.
-func plainPrefix(text []byte) int {
-	n := 0
-	for ; n+8 <= len(text); n += 8 {
-		w := swar.Load(text[n:])
-		if marks := swar.Outside(w, ' ', 0x7f) | swar.Equal(w, quotes) | swar.Equal(w, backslashes); marks != 0 {
-			return n + swar.First(marks)
-		}
-	}
-	for n < len(text) && text[n]-' ' < utf8.RuneSelf-' ' && text[n] != '"' && text[n] != '\\' {
-		n++
-	}
-	return n
+	return jsontext.Close(dst, '}')
 }

@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"strconv"
-	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/runnel-sql/runnel/internal/display"
 	"github.com/runnel-sql/runnel/internal/format/scalar"
 	"github.com/runnel-sql/runnel/internal/format/swar"
+	"github.com/runnel-sql/runnel/internal/jsontext"
 )
 
 var errEscape = errors.New(`a backslash starts no escape that JSON has; a backslash itself is written \\`)
@@ -20,59 +19,11 @@ func (d *Decoder) unescaped(written []byte) ([]byte, error) {
 	if bytes.IndexByte(written, '\\') < 0 {
 		return written, nil
 	}
-	d.scratch = d.scratch[:0]
-	for rest := written; ; {
-		n := bytes.IndexByte(rest, '\\')
-		if n < 0 {
-			d.scratch = append(d.scratch, rest...)
-			return d.scratch, nil
-		}
-		var size int
-		if d.scratch, size = appendEscaped(append(d.scratch, rest[:n]...), rest[n:]); size == 0 {
-			return written, errEscape
-		}
-		rest = rest[n+size:]
+	var ok bool
+	if d.scratch, ok = jsontext.AppendUnescaped(d.scratch[:0], written); !ok {
+		return written, errEscape
 	}
-}
-
-// appendEscaped appends what the escape at the start of text stands for, and returns the escape's
-// size, or 0 if it is none. Half a surrogate pair becomes U+FFFD.
-func appendEscaped(dst, text []byte) (_ []byte, size int) {
-	if len(text) < 2 {
-		return dst, 0
-	}
-	if i := strings.IndexByte(`"n\/trbf`, text[1]); i >= 0 {
-		return append(dst, "\"\n\\/\t\r\b\f"[i]), 2
-	}
-	r := codeUnit(text)
-	if r < 0 {
-		return dst, 0
-	}
-	if utf16.IsSurrogate(r) {
-		if pair := utf16.DecodeRune(r, codeUnit(text[6:])); pair != utf8.RuneError {
-			return utf8.AppendRune(dst, pair), 12
-		}
-	}
-	return utf8.AppendRune(dst, r), 6
-}
-
-// codeUnit returns the value of the \uXXXX at the start of text, or -1.
-func codeUnit(text []byte) rune {
-	if len(text) < 6 || text[0] != '\\' || text[1] != 'u' {
-		return -1
-	}
-	var r rune
-	for _, b := range text[2:6] {
-		switch {
-		case b-'0' <= 9:
-			r = r<<4 | rune(b-'0')
-		case b|0x20-'a' <= 'f'-'a':
-			r = r<<4 | rune(b|0x20-'a'+10)
-		default:
-			return -1
-		}
-	}
-	return r
+	return d.scratch, nil
 }
 
 // compact rewrites a well-formed object or array as Flink does when it reads one as STRING: with no
@@ -92,7 +43,7 @@ func (d *Decoder) compact(value []byte) ([]byte, error) {
 			if err != nil {
 				return value, err
 			}
-			out = appendString(out, text)
+			out = jsontext.AppendString(out, text)
 		case b == '-', b-'0' <= 9:
 			end = d.skipNumber(p)
 			out = appendNumber(out, d.data[p:end])

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/runnel-sql/runnel/internal/format/scalar"
+	"github.com/runnel-sql/runnel/internal/jsontext"
 	"github.com/runnel-sql/runnel/types"
 	"github.com/runnel-sql/runnel/vector"
 )
@@ -105,7 +106,7 @@ func (d *Decoder) string(c *column, p int) int {
 	end := scalar.CopyText(v, d.text, p+1, len(d.data), quotes, backslashes)
 	for end >= 0 && d.text.Byte(end) == '\\' {
 		var size int
-		if v.Data, size = appendEscaped(v.Data, d.data[end:]); size == 0 {
+		if v.Data, size = jsontext.AppendEscape(v.Data, d.data[end:]); size == 0 {
 			break
 		}
 		end = scalar.CopyText(v, d.text, end+size, len(d.data), quotes, backslashes)
