@@ -249,6 +249,23 @@ func TestAgainstModel(t *testing.T) {
 	}
 }
 
+func TestMoreFiltersThanBitsInAWord(t *testing.T) {
+	spec := aggregate.Spec{Input: []types.Type{integer}}
+	first, second := []any{7}, []any{8}
+	var want []string
+	for n := range 70 {
+		call := callOf(t, "SUM", spec.Input, 0)
+		call.Distinct, call.Filter = true, n+1
+		spec.Input, spec.Calls = append(spec.Input, boolean), append(spec.Calls, call)
+		first, second = append(first, n%3 == 0), append(second, true)
+		want = append(want, []string{"15", "8", "8"}[n%3])
+	}
+	g := newGroups(t, spec)
+	if g.add(0, first, second, first); !slices.Equal(g.show(0), want) {
+		t.Errorf("got %v, want %v", g.show(0), want)
+	}
+}
+
 func TestRetractionOfUnknownRowIsIgnored(t *testing.T) {
 	input := []types.Type{integer}
 	g := newGroups(t, aggregate.Spec{Input: input, Calls: []aggregate.Call{callOf(t, "SUM", input, 0)}, Retracts: true})

@@ -7,6 +7,9 @@ import (
 	"github.com/runnel-sql/runnel/vector"
 )
 
+// mostFeeds is the number of bits in a word.
+const mostFeeds = 64
+
 // distinct passes each value of some arguments once to the feeds of the DISTINCT calls on them.
 // They share one set of values. An entry of it has, for each feed, the number of rows with that
 // value, or if rows are never retracted just a bit.
@@ -20,14 +23,16 @@ type distinct struct {
 	keys    state.Keys
 	entries []state.Slot
 	passes  []bool
-	changed []int32
-	merged  rows
-	sources []state.Slot
+	// bits has a bit for each feed: first that a row belongs to it, and then that the row changes it.
+	bits           []uint64
+	changed, share []int32
+	merged         rows
+	sources        []state.Slot
 }
 
 func (a *Accumulators) distinctOf(args arguments) *distinct {
 	for _, d := range a.distincts {
-		if d.equal(args) {
+		if d.equal(args) && len(d.feeds) < mostFeeds {
 			return d
 		}
 	}
@@ -35,9 +40,9 @@ func (a *Accumulators) distinctOf(args arguments) *distinct {
 	d.merged.columns = d.newColumns()
 	a.distincts = append(a.distincts, d)
 	a.children = append(a.children, func(name string) {
-		words := len(d.feeds)
-		if !a.spec.Retracts {
-			words = (words + 63) / 64
+		words := 1
+		if a.spec.Retracts {
+			words = len(d.feeds)
 		}
 		d.set = a.Table.Set(name, state.Layout{Words: words})
 	})
@@ -52,64 +57,83 @@ func (d *distinct) add(input *rows) {
 	in := d.from(input, d.filters...)
 	d.keys.Pack(in.columns, len(in.slots))
 	d.entries = d.set.Upsert(in.slots, &d.keys, d.entries)
-	for n, f := range d.feeds {
-		passes := d.passing(input, in, f.filter)
-		if d.owner.spec.Retracts {
-			d.count(n, passes, in.signs)
-		} else {
-			d.markSeen(n, passes)
-		}
-		f.add(f.gather(in, d.changed))
-	}
+	d.applyFilters(input, in)
 	if d.owner.spec.Retracts {
+		d.count(in.signs)
 		d.deleteUnused(in.signs)
+	} else {
+		d.markSeen()
 	}
+	d.pass(in)
 }
 
-// passing tells which rows of in, which were picked from the input, pass a filter.
-func (d *distinct) passing(input, in *rows, filter int) []bool {
-	switch {
-	case filter == NoFilter:
-		d.passes = repeated(d.passes, true, len(in.slots))
-	case in == &d.all:
-		return d.truth(input.columns[filter])
-	default:
-		d.passes = vector.Gather(d.passes, d.truth(input.columns[filter]), d.positions)
+// applyFilters sets the bits of the rows of in, which were picked from the input.
+func (d *distinct) applyFilters(input, in *rows) {
+	unfiltered := uint64(0)
+	if n := slices.Index(d.filters, NoFilter); n >= 0 {
+		unfiltered = 1 << n
 	}
-	return d.passes
-}
-
-// markSeen lists in changed the rows whose value is new to feed n.
-func (d *distinct) markSeen(n int, passes []bool) {
-	words, stride := d.set.Flat()
-	changed, count := vector.Resized(d.changed, len(d.entries)), 0
-	word, shift := n/64, uint(n%64)
-	// No branch depends on the data, as filters are hard to predict.
-	for i, entry := range d.entries {
-		var pass uint64
-		if passes[i] {
-			pass = 1
-		}
-		seen := &words[int(entry)*stride+word]
-		changed[count] = int32(i)
-		count += int(pass &^ (*seen >> shift))
-		*seen |= pass << shift
-	}
-	d.changed = changed[:count]
-}
-
-// count lists in changed the rows that are the first or the last with their value in feed n.
-func (d *distinct) count(n int, passes []bool, signs []int8) {
-	d.changed = d.changed[:0]
-	for i, entry := range d.entries {
-		count := &d.set.Words(entry)[n]
-		if !passes[i] || *count == 0 && signs[i] < 0 {
+	d.bits = repeated(d.bits, unfiltered, len(in.slots))
+	for n, filter := range d.filters {
+		if filter == NoFilter {
 			continue
 		}
-		before := *count
-		if *count += uint64(signs[i]); before == 0 || *count == 0 {
-			d.changed = append(d.changed, int32(i))
+		passes := d.truth(input.columns[filter])
+		if in != &d.all {
+			d.passes = vector.Gather(d.passes, passes, d.positions)
+			passes = d.passes
 		}
+		bits, bit := d.bits[:len(passes)], uint64(1)<<n
+		for i, pass := range passes {
+			var set uint64
+			if pass {
+				set = bit
+			}
+			bits[i] |= set
+		}
+	}
+}
+
+// markSeen keeps the bits of the feeds to which a row's value is new.
+func (d *distinct) markSeen() {
+	words, stride := d.set.Flat()
+	bits := d.bits[:len(d.entries)]
+	for i, entry := range d.entries {
+		seen := &words[int(entry)*stride]
+		*seen, bits[i] = *seen|bits[i], bits[i]&^*seen
+	}
+}
+
+// count keeps the bits of the feeds in which a row is the first or the last with its value.
+func (d *distinct) count(signs []int8) {
+	for i, entry := range d.entries {
+		counts := d.set.Words(entry)
+		for n, before := range counts {
+			if d.bits[i]>>n&1 != 0 && (before > 0 || signs[i] > 0) {
+				counts[n] += uint64(signs[i])
+			}
+			if (before == 0) == (counts[n] == 0) {
+				d.bits[i] &^= 1 << n
+			}
+		}
+	}
+}
+
+// pass gives each feed the rows that have its bit. No branch depends on the data, which is hard to predict.
+func (d *distinct) pass(in *rows) {
+	changed, count := vector.Resized(d.changed, len(d.bits)), 0
+	for i, bits := range d.bits {
+		changed[count] = int32(i)
+		count += int((bits | -bits) >> 63)
+	}
+	d.changed, d.share = changed[:count], vector.Resized(d.share, count)
+	for n, f := range d.feeds {
+		share, count := d.share, 0
+		for _, i := range d.changed {
+			share[count] = i
+			count += int(d.bits[i] >> (n % mostFeeds) & 1)
+		}
+		f.add(f.gather(in, share[:count]))
 	}
 }
 
@@ -153,28 +177,28 @@ func (d *distinct) mergeListed(other *distinct) {
 		state.UnpackRow(d.keys.Key(i), in.columns)
 	}
 	d.entries = d.set.Upsert(in.slots, &d.keys, d.entries)
-	for n, f := range d.feeds {
-		d.changed = d.changed[:0]
-		for i, entry := range d.entries {
-			if d.mergeEntry(n, d.set.Words(entry), other.set.Words(d.sources[i])) {
-				d.changed = append(d.changed, int32(i))
-			}
-		}
-		f.add(f.gather(in, d.changed))
+	d.bits = vector.Resized(d.bits, len(d.entries))
+	for i, entry := range d.entries {
+		d.bits[i] = d.mergeEntry(d.set.Words(entry), other.set.Words(d.sources[i]))
 	}
+	d.pass(in)
 	in.slots = in.slots[:0]
 	resetAll(in.columns)
 }
 
-// mergeEntry reports whether the value is new to feed n.
-func (d *distinct) mergeEntry(n int, to, from []uint64) bool {
-	if d.owner.spec.Retracts {
-		to[n] += from[n]
-		return from[n] != 0 && to[n] == from[n]
+// mergeEntry returns the bits of the feeds to which the value is new.
+func (d *distinct) mergeEntry(to, from []uint64) (bits uint64) {
+	if !d.owner.spec.Retracts {
+		to[0], bits = to[0]|from[0], from[0]&^to[0]
+		return bits
 	}
-	added := from[n/64] &^ to[n/64] & (1 << (n % 64))
-	to[n/64] |= added
-	return added != 0
+	for n, count := range from {
+		if to[n] == 0 && count != 0 {
+			bits |= 1 << n
+		}
+		to[n] += count
+	}
+	return bits
 }
 
 func resetAll(columns []*vector.Vector) {

@@ -91,7 +91,14 @@ func (k *Keys) Key(i int) []byte {
 // Pack makes n keys of the columns, with the groups that their hashes give.
 func (k *Keys) Pack(columns []*vector.Vector, n int) {
 	k.resize(n)
-	if clear(k.cells); k.appendInline(columns) {
+	rest := columns
+	if len(columns) > 0 && columns[0].Layout == vector.Ints && len(columns[0].Nulls) == 0 {
+		setInts(k.cells, columns[0].Ints)
+		rest = columns[1:]
+	} else {
+		clear(k.cells)
+	}
+	if k.appendInline(rest) {
 		return
 	}
 	k.packed.Pack(columns, n)
@@ -129,14 +136,25 @@ func (k *Keys) appendInline(columns []*vector.Vector) bool {
 	return true
 }
 
+func intCell(value int64) cell {
+	zigzag, size := zigzagOf(value)
+	return cell{zigzag<<8 | uint64(size), zigzag>>56 | uint64(size)<<56}
+}
+
+func setInts(cells []cell, values []int64) {
+	for i, value := range values[:len(cells)] {
+		cells[i] = intCell(value)
+	}
+}
+
 func appendInts(cells []cell, values []int64) bool {
 	values = values[:len(cells)]
 	for i, c := range cells {
-		zigzag, size := zigzagOf(values[i])
-		if c.high>>56+uint64(size) > inlineBytes {
+		next := intCell(values[i])
+		if c.high>>56+next.high>>56 > inlineBytes {
 			return false
 		}
-		cells[i] = c.followedBy(uint64(size), zigzag, 0)
+		cells[i] = c.followedBy(next)
 	}
 	return true
 }
@@ -148,17 +166,19 @@ func appendStrings(cells []cell, v *vector.Vector) bool {
 			return false
 		}
 		low, high := wordsOf(v.Data[span.Start:span.End])
-		cells[i] = c.followedBy(size, low, high)
+		cells[i] = c.followedBy(cell{low<<8 | size, high<<8 | low>>56 | size<<56})
 	}
 	return true
 }
 
-// followedBy appends a packed value that fits: a byte with its size, and the rest of it in two words.
-func (c cell) followedBy(size, low, high uint64) cell {
-	low, high = low<<8|size, high<<8|low>>56
-	shift := c.high >> 56 * 8
-	// Go gives zero for a shift of 64 or more, as one of the last two always is.
-	return cell{c.low | low<<shift, (c.high + size<<56) | high<<shift | low>>(64-shift) | low<<(shift-64)}
+// followedBy joins two keys that fit one cell together.
+func (c cell) followedBy(next cell) cell {
+	const lengthByte = 0xff << 56
+	shift, high := c.high>>53&56, c.high+next.high&lengthByte
+	if c.high >= 8<<56 {
+		return cell{c.low, high | next.low<<shift}
+	}
+	return cell{c.low | next.low<<shift, high | (next.high&^lengthByte)<<shift | next.low>>1>>(63-shift)}
 }
 
 // Reset empties the batch, ready for Add.
