@@ -40,11 +40,14 @@ func (a *Accumulators) distinctOf(args arguments) *distinct {
 	d.merged.columns = d.newColumns()
 	a.distincts = append(a.distincts, d)
 	a.children = append(a.children, func(name string) {
-		words := 1
-		if a.spec.Retracts {
-			words = len(d.feeds)
+		switch {
+		case a.spec.Retracts:
+			d.set = a.Table.Set(name, state.Layout{Words: len(d.feeds)})
+		case a.spec.Lasting && !a.Table.Expires():
+			d.set = a.Table.GrowingSet(name, state.Layout{Words: 1})
+		default:
+			d.set = a.Table.Set(name, state.Layout{Words: 1})
 		}
-		d.set = a.Table.Set(name, state.Layout{Words: words})
 	})
 	return d
 }

@@ -110,6 +110,7 @@ type holder struct {
 	// replaces reports whether row i of v should take the place of the value that is held.
 	replaces func(held []byte, v *vector.Vector, i int) bool
 	packed   []byte
+	held     [][]byte
 	value    *vector.Vector
 }
 
@@ -143,8 +144,7 @@ func (h *holder) merge(m merger, _ accumulator) {
 }
 
 func (h *holder) emit(slots []state.Slot, out *vector.Vector) error {
-	for _, slot := range slots {
-		state.UnpackValue(h.owner.Table.Blob(slot, h.blob), out)
-	}
+	h.held = h.owner.Table.Blobs(slots, h.blob, h.held)
+	state.Unpack(h.held, []*vector.Vector{out})
 	return nil
 }

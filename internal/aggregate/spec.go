@@ -29,6 +29,8 @@ type Spec struct {
 	Calls []Call
 	// Retracts says that rows may be taken back, which makes some calls keep every value.
 	Retracts bool
+	// Lasting promises that no entry is merged, reset or deleted, except when it is empty or expires.
+	Lasting bool
 }
 
 // Ordered reports whether the results depend on the order of the rows.

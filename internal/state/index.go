@@ -1,6 +1,8 @@
 package state
 
 import (
+	"slices"
+
 	"github.com/runnel-sql/runnel/internal/memory"
 	"github.com/runnel-sql/runnel/vector"
 )
@@ -45,7 +47,7 @@ func (x *index) probe(r *Records, owner Slot, keys *Keys, i int) (slot Slot, buc
 
 // guess finds most keys that are present, in loops with no branches, so that nothing is mispredicted
 // and the cache misses of a batch overlap. It tries only a key's first bucket, and lists in unsure
-// the keys that are long or were not there.
+// the keys that were not there.
 func (x *index) guess(r *Records, owners []Slot, keys *Keys, slots []Slot) []Slot {
 	slots, x.unsure = vector.Resized(slots, keys.Len()), vector.Resized(x.unsure, keys.Len())
 	if r.count == 0 {
@@ -71,8 +73,24 @@ func (x *index) guess(r *Records, owners []Slot, keys *Keys, slots []Slot) []Slo
 		unsure[count] = int32(i)
 		count += int((difference | -difference) >> 63)
 	}
-	x.unsure = unsure[:count]
+	if x.unsure = unsure[:count]; len(r.arena.pages) > 0 {
+		x.confirmLong(r, owners, keys, slots)
+	}
 	return slots
+}
+
+// confirmLong takes the long keys that were guessed right off the unsure list. It loads all their
+// bytes before it compares any.
+func (x *index) confirmLong(r *Records, owners []Slot, keys *Keys, slots []Slot) {
+	for _, i := range x.unsure {
+		if held := r.cell(slots[i]); held.isLong() {
+			r.warmth += uint64(r.arena.bytes(held.low)[0])
+		}
+	}
+	x.unsure = slices.DeleteFunc(x.unsure, func(i int32) bool {
+		slot, c := slots[i], keys.cells[i]
+		return c.isLong() && r.ownerOf(slot) == ownerAt(owners, int(i)) && r.hasKey(slot, c, keys, int(i))
+	})
 }
 
 func (x *index) findAll(r *Records, owners []Slot, keys *Keys, slots []Slot) []Slot {

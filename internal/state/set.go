@@ -4,12 +4,23 @@ package state
 type Set struct {
 	Chain
 	index index
+	// unchained is true for a set from GrowingSet.
+	unchained bool
 }
 
 // Set declares a set under each key of the table.
 func (t *Table) Set(name string, layout Layout) *Set {
 	s := new(Set)
 	s.attach(t, s, name, layout)
+	return s
+}
+
+// GrowingSet is Set for a table whose entries are never deleted. Adding to it saves a cache miss,
+// as its entries are not chained: they can be found, but not listed, counted or deleted.
+func (t *Table) GrowingSet(name string, layout Layout) *Set {
+	s := &Set{unchained: true}
+	s.init(t.store, t.name+"."+name, layout, t, t.scratch)
+	t.children = append(t.children, s)
 	return s
 }
 
@@ -33,7 +44,11 @@ func (s *Set) UpsertOne(owner Slot, subkeys *Keys, i int) (slot Slot, added bool
 		return slot, false
 	}
 	slot = s.index.insert(&s.Records, owner, subkeys, i, bucket)
-	s.insertLast(owner, slot)
+	if s.unchained {
+		s.Touch(slot)
+	} else {
+		s.insertLast(owner, slot)
+	}
 	return slot, true
 }
 

@@ -25,6 +25,11 @@ func (s Spec) keyTypes() []types.Type {
 	return keys
 }
 
+func (s Spec) declare(ctx *operator.Context, own state.Layout) *aggregate.Accumulators {
+	s.Lasting = true
+	return aggregate.Stored(s.Spec, ctx.State, "groups", own)
+}
+
 // final emits each group once, at the end of the input.
 type final struct {
 	ctx    *operator.Context
@@ -35,7 +40,7 @@ type final struct {
 
 // NewFinal returns the GROUP BY of batch mode. With no keys it emits a row even for no input.
 func NewFinal(ctx *operator.Context, spec Spec) operator.Keyed {
-	return &final{ctx: ctx, spec: spec, groups: aggregate.Stored(spec.Spec, ctx.State, "groups", state.Layout{})}
+	return &final{ctx: ctx, spec: spec, groups: spec.declare(ctx, state.Layout{})}
 }
 
 func (g *final) Process(_ int, b *vector.Batch, keys *state.Keys) error {

@@ -32,8 +32,8 @@ func batchOf(changes ...change) *vector.Batch {
 }
 
 // newRig runs SELECT key, MAX(value), COUNT(DISTINCT value).
-func newRig(t *testing.T, batchRows int, keys []int, create func(*operator.Context, group.Spec) operator.Keyed) *operatortest.Rig {
-	spec := group.Spec{Keys: keys, Spec: aggregate.Spec{Input: []types.Type{bigint, bigint}, Retracts: true, Calls: []aggregate.Call{
+func newRig(t *testing.T, batchRows int, keys []int, retracts bool, create func(*operator.Context, group.Spec) operator.Keyed) *operatortest.Rig {
+	spec := group.Spec{Keys: keys, Spec: aggregate.Spec{Input: []types.Type{bigint, bigint}, Retracts: retracts, Calls: []aggregate.Call{
 		{Function: aggregate.Lookup("MAX"), Args: []int{1}, Filter: aggregate.NoFilter, Type: bigint},
 		{Function: aggregate.Lookup("COUNT"), Args: []int{1}, Distinct: true, Filter: aggregate.NoFilter, Type: bigint},
 	}}}
@@ -41,7 +41,7 @@ func newRig(t *testing.T, batchRows int, keys []int, create func(*operator.Conte
 }
 
 func TestOneChangePerGroupAndBatch(t *testing.T) {
-	rig := newRig(t, 100, []int{0}, group.NewRunning)
+	rig := newRig(t, 100, []int{0}, true, group.NewRunning)
 	for _, step := range []struct {
 		input []change
 		want  []string
@@ -62,7 +62,7 @@ func TestOneChangePerGroupAndBatch(t *testing.T) {
 }
 
 func TestGlobalAggregateOfNothing(t *testing.T) {
-	rig := newRig(t, 100, nil, group.NewFinal)
+	rig := newRig(t, 100, nil, true, group.NewFinal)
 	if rig.Finish(); !slices.Equal(rig.Emitted, []string{"+I[NULL, 0]"}) {
 		t.Errorf("got %v", rig.Emitted)
 	}
@@ -75,12 +75,13 @@ func TestAgainstModel(t *testing.T) {
 		if seed%2 == 0 {
 			create = group.NewFinal
 		}
-		rig := newRig(t, []int{1, 3, 4096}[seed%3], []int{0}, create)
+		retracts := seed%4 < 2
+		rig := newRig(t, []int{1, 3, 4096}[seed%3], []int{0}, retracts, create)
 		var live []change
 		for range 20 {
 			var changes []change
 			for range random.IntN(12) {
-				if i := random.IntN(len(live) + 8); i < len(live) {
+				if i := random.IntN(len(live) + 8); retracts && i < len(live) {
 					changes = append(changes, change{vector.Delete, live[i].key, live[i].value})
 					live = slices.Delete(live, i, i+1)
 				} else {

@@ -42,7 +42,7 @@ type running struct {
 func NewRunning(ctx *operator.Context, spec Spec) operator.Keyed {
 	return &running{
 		ctx: ctx, keys: spec.Keys,
-		groups:  aggregate.Stored(spec.Spec, ctx.State, "groups", state.Layout{Words: 1, Expires: true}),
+		groups:  spec.declare(ctx, state.Layout{Words: 1, Expires: true}),
 		results: vector.NewBatch(spec.Results()),
 		out:     vector.NewBatch(append(spec.keyTypes(), spec.Results()...)),
 	}
