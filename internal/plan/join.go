@@ -65,8 +65,9 @@ func (p *Pairing) output(kind JoinKind) []Column {
 	return Pick(both, p.Keep)
 }
 
-// Join joins two inputs. At most one of Interval and Windows is set, and only in streaming mode.
-// They say when rows can be dropped and results are final: Keys and Condition imply them.
+// Join joins two inputs. At most one of Interval and Windows is set, the latter only in
+// streaming mode. They say when rows can be dropped and results are final: Keys and Condition
+// imply them.
 type Join struct {
 	Base
 	Pairing

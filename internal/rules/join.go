@@ -21,8 +21,8 @@ func specializeJoin(env expr.Env, n *plan.Join) (plan.Node, error) {
 			join.Condition, join.NullAware = test.Args[0], true
 		}
 	}
-	if !env.Batch && n.Kind != plan.Semi && n.Kind != plan.Anti {
-		join.Interval = findInterval(&n.Pairing)
+	if env.Batch || n.Kind != plan.Semi && n.Kind != plan.Anti {
+		join.Interval = findInterval(env, &n.Pairing)
 	}
 	if err := extractKeys(env, &join.Pairing, func(comparison) bool { return true }); err != nil {
 		return nil, syntax.Errorf(n, "%w", err)
@@ -124,15 +124,22 @@ func findWindows(p *plan.Pairing) *[2]plan.Attached {
 }
 
 // findInterval returns the bounds that the condition sets on the distance of two time attributes, if it has both.
-func findInterval(p *plan.Pairing) *plan.Interval {
+// In batch mode any timestamps will do, so that a key with many rows does not cost a test of every pair.
+func findInterval(env expr.Env, p *plan.Pairing) *plan.Interval {
 	both, s := p.Both(), sides{plan.Width(p.Left)}
+	for i, c := range both {
+		if env.Batch && c.Type.Kind.IsTimestamp() && vector.LayoutOf(c.Type) == vector.Ints {
+			both[i].Time = plan.EventTime
+		}
+	}
 	found := map[[2]int]*plan.Interval{}
 	var first *plan.Interval
 	for _, condition := range expr.Conjuncts(p.Condition) {
 		for _, c := range comparisons(condition) {
 			left, leftOffset, leftOK := shiftedColumn(c.left)
 			right, rightOffset, rightOK := shiftedColumn(c.right)
-			if !leftOK || !rightOK || !s.isLeft(left) || !s.isRight(right) || both[left].Time == plan.NotTime || both[left].Time != both[right].Time {
+			if !leftOK || !rightOK || !s.isLeft(left) || !s.isRight(right) || both[left].Time == plan.NotTime || both[left].Time != both[right].Time ||
+				both[left].Type.Kind != both[right].Type.Kind {
 				continue
 			}
 			pair := [2]int{left, right}

@@ -82,7 +82,7 @@ func awaitsWatermark(n plan.Node) bool {
 	case *plan.Over:
 		return n.Time == plan.EventTime
 	case *plan.Rank:
-		return n.Deduplicate == plan.EventTime
+		return n.Deduplicate == plan.EventTime && !n.OrderBy[0].Descending
 	case *plan.Sort:
 		return len(n.OrderBy) > 0
 	}
