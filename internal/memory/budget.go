@@ -20,7 +20,7 @@ type Budget struct {
 // region is a mapped array.
 type region struct {
 	mapping mmap.MMap
-	// bytes is the part of the mapping that is used.
+	// bytes is the part of the mapping that is used. It can be lengthened up to its capacity.
 	bytes []byte
 	// file is the name of the file behind a spilled region.
 	file string
@@ -41,14 +41,24 @@ func DefaultLimit() int64 {
 // window is the part of the limit that is kept for the pages of spilled regions.
 func (b *Budget) window() int64 { return b.limit / 3 }
 
-func (b *Budget) acquire(size int) (region, error) {
+// take counts size bytes as held, if they fit.
+func (b *Budget) take(size int) bool {
 	if held := b.held.Add(int64(size)); b.limit == 0 || held <= b.limit-b.window() {
-		r, err := mapMemory(size)
+		return true
+	}
+	b.held.Add(-int64(size))
+	return false
+}
+
+// acquire may give a region that has room to grow by up to spare bytes.
+func (b *Budget) acquire(size, spare int) (region, error) {
+	if b.take(size) {
+		r, err := mapMemory(size, spare)
 		if err == nil {
 			return r, nil
 		}
+		b.held.Add(-int64(size))
 	}
-	b.held.Add(-int64(size))
 	r, err := b.mapFile(size)
 	if err != nil {
 		return r, fmt.Errorf("state is past the memory limit, and cannot spill to %s: %w", b.dir, err)

@@ -14,6 +14,9 @@ import (
 // mappedBytes is the size from which an array is mapped rather than taken from the heap.
 const mappedBytes = 256 << 10
 
+// spareBytes is the room that a growing array asks for, since moving it touches twice the memory.
+const spareBytes = 256 << 20
+
 // Failure is the value of the panic for memory that cannot be had. The runtime turns it into the
 // job's error, which spares every loop over rows a check.
 type Failure struct{ Err error }
@@ -40,13 +43,15 @@ func NewPool(budget *Budget) *Pool {
 type Plain interface{ byte | uint64 }
 
 // Allocate returns n zeros.
-func Allocate[T Plain](p *Pool, n int) []T {
+func Allocate[T Plain](p *Pool, n int) []T { return allocate[T](p, n, 0) }
+
+func allocate[T Plain](p *Pool, n, spare int) []T {
 	size := n * int(unsafe.Sizeof(T(0)))
 	p.size.Add(int64(size))
 	if size < mappedBytes {
 		return make([]T, n)
 	}
-	r, err := p.budget.acquire(size)
+	r, err := p.budget.acquire(size, spare)
 	if err != nil {
 		panic(Failure{err})
 	}
@@ -54,9 +59,16 @@ func Allocate[T Plain](p *Pool, n int) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(&r.bytes[0])), n)
 }
 
-// Grow returns the array lengthened to n with zeros, and frees the old one.
+// Grow returns the array lengthened to n with zeros, in place if it can. Otherwise it frees the old one.
 func Grow[T Plain](p *Pool, old []T, n int) []T {
-	grown := Allocate[T](p, n)
+	first, size := (*byte)(unsafe.Pointer(unsafe.SliceData(old))), n*int(unsafe.Sizeof(T(0)))
+	if r := p.regions[first]; size <= cap(r.bytes) && p.budget.take(size-len(r.bytes)) {
+		p.size.Add(int64(size - len(r.bytes)))
+		r.bytes = r.bytes[:size]
+		p.regions[first] = r
+		return unsafe.Slice(unsafe.SliceData(old), n)
+	}
+	grown := allocate[T](p, n, spareBytes)
 	copy(grown, old)
 	Free(p, old)
 	return grown

@@ -12,18 +12,21 @@ import (
 const hugePageBytes = 2 << 20
 
 // mapMemory asks for huge pages, which take far fewer faults to fill and misses to probe.
-func mapMemory(size int) (region, error) {
-	slack := 0
-	if size >= hugePageBytes {
-		slack = hugePageBytes
-	}
-	mapping, err := mmap.MapRegion(nil, size+slack, mmap.COPY, mmap.ANON, 0)
-	if err != nil || slack == 0 {
+// The spare bytes take only addresses until they are used.
+func mapMemory(size, spare int) (region, error) {
+	if size < hugePageBytes {
+		mapping, err := mmap.MapRegion(nil, size, mmap.COPY, mmap.ANON, 0)
 		return region{mapping: mapping, bytes: mapping}, err
 	}
-	aligned := mapping[-uintptr(unsafe.Pointer(&mapping[0]))%hugePageBytes:][:size]
+	mapping, err := mmap.MapRegion(nil, size+spare+hugePageBytes, mmap.COPY, mmap.ANON, 0)
+	if err != nil && spare > 0 {
+		return mapMemory(size, 0)
+	} else if err != nil {
+		return region{}, err
+	}
+	aligned := mapping[-uintptr(unsafe.Pointer(&mapping[0]))%hugePageBytes:][: size+spare : size+spare]
 	_ = unix.Madvise(aligned, unix.MADV_HUGEPAGE)
-	return region{mapping: mapping, bytes: aligned}, nil
+	return region{mapping: mapping, bytes: aligned[:size]}, nil
 }
 
 // reserve takes the file's blocks now, so that a full disk is an error and not a fault in mapped memory.

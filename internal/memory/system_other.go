@@ -8,7 +8,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 )
 
-func mapMemory(size int) (region, error) {
+func mapMemory(size, _ int) (region, error) {
 	mapping, err := mmap.MapRegion(nil, size, mmap.RDWR, mmap.ANON, 0)
 	return region{mapping: mapping, bytes: mapping}, err
 }

@@ -67,7 +67,7 @@ type Records struct {
 	touchedWord  int
 	changedSlots []Slot
 	sweptTo      Slot
-	// warmth keeps the early loads of Blobs from being optimised away.
+	// warmth keeps the early loads of Blobs and Warm from being optimised away.
 	warmth uint64
 }
 

@@ -24,6 +24,29 @@ func Unpack(rows [][]byte, columns []*vector.Vector) {
 	}
 }
 
+// UnpackWithin is Unpack into empty columns, for rows that are slices of data with its capacity.
+// Strings are not copied: their columns borrow data.
+func UnpackWithin(data []byte, rows [][]byte, columns []*vector.Vector) {
+	for c, v := range columns {
+		if v.Layout != vector.Strings {
+			Unpack(rows, columns[c:c+1])
+			continue
+		}
+		v.Resize(len(rows))
+		v.Borrow(&vector.Vector{Data: data})
+		for i, row := range rows {
+			length, size := binary.Uvarint(row)
+			if length == 0 {
+				v.SetNull(i)
+				rows[i] = row[size:]
+				continue
+			}
+			start := uint32(cap(data) - cap(row) + size)
+			v.Spans[i], rows[i] = vector.Span{Start: start, End: start + uint32(length-1)}, row[size+int(length-1):]
+		}
+	}
+}
+
 // KeyReader turns keys back into columns. The zero value is ready for use.
 type KeyReader struct{ rows [][]byte }
 

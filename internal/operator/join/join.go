@@ -122,7 +122,7 @@ func (j *hashJoin) Process(input int, b *vector.Batch, keys *state.Keys) (err er
 	if h.stores() && !h.distinct {
 		h.store(b)
 	}
-	h.dropEmptyKeys(b, keys)
+	h.dropEmptyKeys(keys)
 	return nil
 }
 
@@ -174,7 +174,9 @@ func (h *half) storeDistinct(b *vector.Batch) {
 }
 
 func (h *half) store(b *vector.Batch) {
-	h.pack(b)
+	if h.pack(b); h.list != nil {
+		h.list.Warm(h.owners)
+	}
 	// A match that cannot be taken back settles whether a row has one.
 	doneIfMatched := h.join.spec.exists() && h.tracks && !h.other.Retracts
 	bounded := h.join.spec.bounded()
@@ -195,11 +197,11 @@ func (h *half) store(b *vector.Batch) {
 }
 
 // dropEmptyKeys waits for the end of the batch, in which many rows may share a key's slot.
-func (h *half) dropEmptyKeys(b *vector.Batch, keys *state.Keys) {
+func (h *half) dropEmptyKeys(keys *state.Keys) {
 	if !h.stores() && !(h.distinct && h.Retracts) {
 		return
 	}
-	for i, owner := range h.owners[:b.Len] {
+	for i, owner := range h.owners {
 		if owner != state.None && !h.join.isEmpty(owner) {
 			continue
 		}

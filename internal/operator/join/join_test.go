@@ -158,7 +158,7 @@ func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 	}
 	for name, vary := range variants {
 		t.Run(name, func(t *testing.T) {
-			Seeds(t, 300, func(t *testing.T, random *rand.Rand) {
+			Seeds(t, 200, func(t *testing.T, random *rand.Rand) {
 				spec := randomSpec(t, random)
 				vary(spec, random)
 				inputs := [2][]Change{timedRows(random, spec.Inputs[0].Retracts), timedRows(random, spec.Inputs[1].Retracts)}

@@ -75,7 +75,7 @@ func (r *Reader) Add(parts ...[]byte) {
 	r.ends = append(r.ends, len(r.data))
 }
 
-// Batch returns the rows that were added, until the next call, and empties the reader.
+// Batch returns the rows that were added, until the next call or Add, and empties the reader.
 func (r *Reader) Batch() *vector.Batch {
 	r.rows = vector.Resized(r.rows, len(r.ends))
 	start := 0
@@ -85,7 +85,7 @@ func (r *Reader) Batch() *vector.Batch {
 	for _, v := range r.order {
 		v.Reset()
 	}
-	state.Unpack(r.rows, r.order)
+	state.UnpackWithin(r.data, r.rows, r.order)
 	r.batch.Len, r.data, r.ends = len(r.ends), r.data[:0], r.ends[:0]
 	return &r.batch
 }
