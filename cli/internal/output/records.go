@@ -64,6 +64,9 @@ func CSV(w io.Writer, result engine.Result) (engine.Printer, error) {
 		s := &sheet{zone: calendar.NewZone(config.Zone.Get(result.Settings)), texts: make([]*vector.Vector, len(header))}
 		result.Columns = slices.Clone(result.Columns)
 		for i, column := range result.Columns {
+			if i == 0 && result.Updating {
+				continue // row kinds stay as they are: they hold no one's data
+			}
 			if kind := column.Type.Kind; kind.IsText() || kind.IsNested() || kind.IsInterval() {
 				result.Columns[i].Type = types.Of(types.Varchar)
 				s.texts[i] = vector.New(result.Columns[i].Type)
