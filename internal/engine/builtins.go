@@ -7,7 +7,6 @@ import (
 	"github.com/runnel-sql/runnel/internal/connectors/filesystem"
 	"github.com/runnel-sql/runnel/internal/connectors/kafka"
 	"github.com/runnel-sql/runnel/internal/connectors/print"
-	"github.com/runnel-sql/runnel/internal/format/cdc"
 	"github.com/runnel-sql/runnel/internal/format/csv"
 	"github.com/runnel-sql/runnel/internal/format/json"
 	"github.com/runnel-sql/runnel/internal/format/raw"
@@ -28,9 +27,6 @@ func Builtins() connector.Registry {
 			csv.Format,
 			json.Format,
 			raw.Format,
-			cdc.Debezium,
-			cdc.Canal,
-			cdc.Maxwell,
 		},
 	}
 }
