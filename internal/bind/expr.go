@@ -15,6 +15,9 @@ import (
 
 // expr binds an expression.
 func (c clause) expr(e syntax.Expr) (expr.Expr, error) {
+	if column := c.from.columnFor(e); column != nil {
+		return column, nil
+	}
 	bound, err := c.unlocated(e)
 	return bound, located(e, err)
 }

@@ -34,7 +34,7 @@ func (c clause) conditions(e syntax.Expr) ([]conjunct, error) {
 	for ; call != nil && call.Name == "NOT"; negated = !negated {
 		call, _ = call.Args[0].(*syntax.Call)
 	}
-	if call != nil && isSubqueryTest(call) {
+	if call != nil && isSubqueryTest(call) && c.from.columnFor(call) == nil {
 		test, err := c.bindTest(call)
 		return []conjunct{{test: test, negated: negated}}, err
 	}

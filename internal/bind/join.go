@@ -41,12 +41,64 @@ func (s *scope) join(j *syntax.Join) (*relation, error) {
 	if err != nil {
 		return nil, err
 	}
+	if joinKind(j) != plan.Inner && rightScope == s {
+		if err := s.placeOnSides(j.On, left, right); err != nil {
+			return nil, err
+		}
+	}
 	return s.joinOn(j, left, right, func(condition expr.Expr) (plan.Node, error) {
 		if rightScope == s || len(outerColumns(right.node, rightScope.depth)) == 0 {
 			return plan.NewJoin(j, joinKind(j), left.node, right.node, condition), nil
 		}
 		return rightScope.joinLateral(j, joinKind(j), right.node, condition)
 	})
+}
+
+// placeOnSides computes each subquery in the ON of an outer join as a column of the side that it refers to.
+func (s *scope) placeOnSides(on syntax.Expr, left, right *relation) error {
+	for _, subquery := range subqueriesIn(on) {
+		var failure error
+		placed := slices.ContainsFunc([]*relation{left, right}, func(side *relation) bool {
+			b := s.over(side).block()
+			e, err := b.clause("ON", withSubqueries).expr(subquery)
+			var columns []int
+			if err == nil {
+				columns, err = b.placeAsColumns(e)
+			}
+			if failure = err; err == nil {
+				side.node, side.computed = b.node, append(side.computed, computedColumn{subquery, columns[0]})
+			}
+			return err == nil
+		})
+		if !placed {
+			return syntax.Errorf(subquery, "a subquery in the ON of an outer join must refer to one side only: %w", failure)
+		}
+	}
+	return nil
+}
+
+// subqueriesIn returns the outermost scalar subqueries and subquery tests in e, which may be nil.
+func subqueriesIn(e syntax.Expr) (found []syntax.Expr) {
+	var parts []syntax.Expr
+	switch e := e.(type) {
+	case *syntax.Subquery:
+		return []syntax.Expr{e}
+	case *syntax.Field:
+		parts = append(parts, e.Of)
+	case *syntax.Case:
+		parts = append(parts, e.Operand, e.Else)
+		for _, branch := range e.Whens {
+			parts = append(parts, branch.When, branch.Then)
+		}
+	case *syntax.Call:
+		if parts = e.Args; isSubqueryTest(e) {
+			return []syntax.Expr{e}
+		}
+	}
+	for _, part := range parts {
+		found = append(found, subqueriesIn(part)...)
+	}
+	return found
 }
 
 // isAlways reports whether a join is written ON TRUE.
@@ -97,7 +149,7 @@ func (s *scope) joinOn(j *syntax.Join, left, right *relation, build func(conditi
 		plain, conditions = append(plain, conditions[0].value), conditions[1:]
 	}
 	if len(conditions) > 0 && joinKind(j) != plan.Inner {
-		return nil, syntax.Errorf(j.On, "a subquery in the ON of an outer join is not supported; move it into the query of one side")
+		return nil, syntax.Errorf(j.On, "a subquery is not supported in the ON of an outer join that is lateral or temporal")
 	}
 	if b.node, err = build(expr.And(plain...)); err != nil {
 		return nil, err

@@ -60,7 +60,9 @@ func (r *relation) unqualified(name string) []expr.Expr {
 	for _, item := range r.items {
 		columns := item.columns
 		if len(merged) > 0 {
-			columns = slices.DeleteFunc(slices.Clone(columns), func(c namedColumn) bool { return c.name == name && !slices.Contains(r.star, c) })
+			columns = slices.DeleteFunc(slices.Clone(columns), func(c namedColumn) bool {
+				return c.name == name && (slices.Contains(merged, c) || !slices.Contains(r.star, c))
+			})
 		}
 		found = append(found, nearest(r.refs(columns), name)...)
 	}

@@ -41,6 +41,21 @@ type relation struct {
 	merged []namedColumn
 	// star is what * stands for.
 	star []namedColumn
+	// computed are the parts of a join's condition that node has a column for.
+	computed []computedColumn
+}
+
+type computedColumn struct {
+	written syntax.Expr
+	index   int
+}
+
+// columnFor returns the column that has been computed for e, or nil.
+func (r *relation) columnFor(e syntax.Expr) expr.Expr {
+	if i := slices.IndexFunc(r.computed, func(c computedColumn) bool { return c.written == e }); i >= 0 {
+		return plan.Ref(r.node, r.computed[i].index)
+	}
+	return nil
 }
 
 // fromItem is a table, a subquery or a table function in FROM.
@@ -92,6 +107,10 @@ func beside(node plan.Node, left, right *relation) *relation {
 	}
 	for _, item := range right.items {
 		both.items = append(both.items, fromItem{item.path, shifted(item.columns)})
+	}
+	both.computed = slices.Clone(left.computed)
+	for _, c := range right.computed {
+		both.computed = append(both.computed, computedColumn{c.written, c.index + plan.Width(left.node)})
 	}
 	return both
 }

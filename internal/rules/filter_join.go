@@ -111,8 +111,5 @@ func rejectsNull(e expr.Expr, side func(int) bool) bool {
 
 // isNullWith reports whether e is a column of the side, a field of one or a cast of either.
 func isNullWith(e expr.Expr, side func(int) bool) bool {
-	if cast := expr.AsCall(e, "CAST"); cast != nil {
-		e = cast.Args[0]
-	}
-	return isPath(e) && readsOnly(e, side)
+	return isPath(uncast(e)) && readsOnly(e, side)
 }

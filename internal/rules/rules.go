@@ -16,7 +16,7 @@ import (
 // Optimize rewrites the plans of one job, for the mode that env.Batch says. The roots keep their
 // columns and names. It refuses what that mode cannot run.
 func Optimize(env expr.Env, roots ...plan.Node) ([]plan.Node, error) {
-	plans := pushFilters(shareEqualPlans(foldConstants(env, roots)))
+	plans := pushFilters(shareEqualPlans(factorConditions(env, foldConstants(env, roots))))
 	plans, err := plan.Rewrite(plans, func(n plan.Node) (plan.Node, error) { return specialize(env, n) })
 	if err != nil {
 		return nil, err

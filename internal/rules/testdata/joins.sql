@@ -157,3 +157,23 @@ Join INNER keys=[k IS NOT DISTINCT FROM k] keep=[s, rate]
     Project [rate, k]
       Filter k = k
         Scan rates columns=[k, rate]
+
+-- What all branches of an OR have in common can be a key.
+SELECT s FROM a, rates r WHERE a.k = r.k AND x = 1 OR rate = 2 AND a.k = r.k;
+----
+Join INNER keys=[k = k] condition=[x = 1 OR rate = 2] keep=[s]
+  Scan a columns=[k, x, s]
+  Scan rates columns=[k, rate]
+
+SELECT s FROM a JOIN b ON a.k = b.k OR b.k IS NULL AND a.k IS NULL;
+----
+Join INNER keys=[CAST(k AS BIGINT) IS NOT DISTINCT FROM k] keep=[s]
+  Project [s, CAST(k AS BIGINT)]
+    Scan a columns=[k, s]
+  Scan b columns=[k]
+
+SELECT s FROM a JOIN b ON a.k = b.k OR b.k IS NULL AND a.x IS NULL;
+----
+Join INNER condition=[CAST(k AS BIGINT) = k OR k IS NULL AND x IS NULL] keep=[s]
+  Scan a columns=[k, x, s]
+  Scan b columns=[k]
