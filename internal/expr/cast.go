@@ -110,6 +110,9 @@ func cast(name string, e Expr, to types.Type) (Expr, error) {
 	return newCall(name, overload, []Expr{e}, to, c.canFail && name == "CAST"), nil
 }
 
+// longestPadding keeps a batch of padded values within a few hundred MiB.
+const longestPadding = 65536
+
 // conversion is how values of one type become another. With no kernel, they stay as they are.
 type conversion struct {
 	kernel  Kernel
@@ -125,6 +128,8 @@ func convert(env Env, from, to types.Type) (conversion, error) {
 		c.kernel = appendRows(func(*vector.Vector, []*vector.Vector, int) error { return errNull })
 	case f == t && f.IsNested() && len(from.Fields) == len(to.Fields):
 		return convertNested(env, from, to)
+	case (t == types.Char || t == types.Binary) && to.Precision > longestPadding:
+		return c, fmt.Errorf("cannot pad every value to %s; use at most %d, or a type of varying length", to.Nullable(), longestPadding)
 	case t.IsText(), t.IsBinary() && (f.IsText() || f.IsBinary()):
 		c = convertToString(env, from, to)
 	case f.IsText():

@@ -27,7 +27,7 @@ func Resolve(env Env, name string, args ...Expr) (Expr, error) {
 				}
 				return e, err
 			}
-			supported = append(supported, name+"("+overload.Params+")")
+			supported = append(supported, describeOverload(name, overload.Params))
 		}
 	}
 	return nil, fmt.Errorf("cannot apply %s; supported: %s", describeCall(name, args), strings.Join(supported, ", "))
@@ -52,6 +52,15 @@ func (o *Overload) bind(s *Site) (Expr, error) {
 	return newCall(s.Name, o, s.Args, s.Result, s.CanFail), nil
 }
 
+func describeOverload(name, params string) string {
+	if classes := classWords(params); len(classes) == 2 && isOperator(name) {
+		return classes[0] + " " + name + " " + classes[1]
+	}
+	return name + "(" + params + ")"
+}
+
+func isOperator(name string) bool { return precedence(&Call{Name: name}) > 0 }
+
 // describeCall names a call by its arguments' types.
 func describeCall(name string, args []Expr) string {
 	const shown = 8
@@ -66,7 +75,7 @@ func describeCall(name string, args []Expr) string {
 	if len(args) > shown {
 		parts = append(parts, "...")
 	}
-	if len(parts) == 2 && precedence(&Call{Name: name}) > 0 {
+	if len(parts) == 2 && isOperator(name) {
 		return parts[0] + " " + name + " " + parts[1]
 	}
 	return name + "(" + strings.Join(parts, ", ") + ")"

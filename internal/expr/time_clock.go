@@ -28,7 +28,7 @@ func clockFunctions() []*Function {
 	row := func(name, doc string) *Function {
 		return &Function{Name: name, Doc: doc, Example: name + "() > TO_TIMESTAMP_LTZ(0, 3)", Gives: "TRUE", Overloads: []Overload{moving}}
 	}
-	current := now("CURRENT_TIMESTAMP", "The present; also `NOW()`. In batch mode this and the next four are the time when the query began.", instantType)
+	current := now("CURRENT_TIMESTAMP", "The present. In batch mode this and the next four are the time when the query began.", instantType)
 	current.Aliases = []string{"NOW"}
 	return []*Function{
 		current,
