@@ -62,7 +62,7 @@ func arithmeticType(s *Site, op byte) (types.Type, error) {
 		if op == '%' {
 			return a, errors.New("a remainder needs integers or decimals; CAST the arguments")
 		}
-		return s.Unify()
+		return s.unifyInOrder()
 	case a.Kind == types.Decimal || b.Kind == types.Decimal:
 		t, exact := decimalResult(op, asDecimal(a), asDecimal(b))
 		s.CanFail = !exact || (op == '/' || op == '%') && !safeDivisor(s.Constant(1))

@@ -56,7 +56,7 @@ func caseType(s *Site) (types.Type, error) {
 		}
 		values = append(values, i+1)
 	}
-	return s.Unify(append(values, len(s.Args)-1)...)
+	return s.unifyInOrder(append(values, len(s.Args)-1)...)
 }
 
 func coalesceType(s *Site) (types.Type, error) {

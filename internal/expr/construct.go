@@ -57,7 +57,7 @@ func compileRow(s *scope, c *Call) (*node, error) {
 }
 
 func arrayType(s *Site) (types.Type, error) {
-	element, err := s.Unify()
+	element, err := s.unifyInOrder()
 	return types.ArrayOf(element).Required(), err
 }
 

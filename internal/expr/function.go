@@ -97,15 +97,24 @@ func (s *Site) Coerce(i int, t types.Type) (err error) {
 }
 
 // Unify casts the given arguments, or all if none is given, to their common type, and returns it.
-func (s *Site) Unify(positions ...int) (types.Type, error) {
+func (s *Site) Unify(positions ...int) (types.Type, error) { return s.unify(positions, false) }
+
+// unifyInOrder is Unify for SQL's own operators, where Flink takes FLOAT and DOUBLE as equally
+// wide, so that the first of them wins.
+func (s *Site) unifyInOrder(positions ...int) (types.Type, error) { return s.unify(positions, true) }
+
+func (s *Site) unify(positions []int, inOrder bool) (types.Type, error) {
 	if len(positions) == 0 {
 		for i := range s.Args {
 			positions = append(positions, i)
 		}
 	}
-	all := make([]types.Type, len(positions))
+	all, single := make([]types.Type, len(positions)), false
 	for i, at := range positions {
-		all[i] = s.Type(at)
+		if all[i] = s.Type(at); single && all[i].Kind == types.Double {
+			all[i].Kind = types.Float
+		}
+		single = single || inOrder && all[i].Kind == types.Float
 	}
 	common, err := CommonType(all...)
 	for _, at := range positions {

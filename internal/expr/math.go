@@ -41,7 +41,7 @@ func powerFunctions() []*Function {
 		realFunction("LOG10", "The logarithm in base 10.", log10, "1000", "3.0"),
 		realFunction("LOG2", "The logarithm in base 2.", func(x float64) float64 { return logInBase(2, x) }, "8", "3.0"),
 		{
-			Name: "LOG", Doc: "The logarithm in a base, by default e.", Example: "LOG(3, 9)", Gives: "2.0",
+			Name: "LOG", Doc: "The logarithm in a base, by default e.", Example: "LOG(2, 8)", Gives: "3.0",
 			Overloads: []Overload{
 				{Params: "x DOUBLE", Returns: returns(doubleType), Build: always(pure1, math.Log)},
 				{Params: "base DOUBLE, x DOUBLE", Returns: returns(doubleType), Build: always(pure2, logInBase)},

@@ -187,16 +187,18 @@ func buildToDate(s *Site) (Kernel, error) {
 func timestampReader(s *Site) (func(args []*vector.Vector, i int) (int64, error), error) {
 	pattern, err := patternArg(s, datepattern.Modern)
 	return func(args []*vector.Vector, i int) (int64, error) {
+		text := args[0].Bytes(i)
 		if len(args) > 1 {
 			p, err := pattern(args, i)
 			if err != nil {
 				return 0, err
 			}
-			if parsed, ok := p.Parse(args[0].Bytes(i)); ok {
+			if parsed, ok := p.Parse(text); ok {
 				return calendar.Truncate(parsed.Wall, 3), nil
 			}
+			text = trimBlanks(text)
 		}
-		if wall, _, ok := parseTimestamp(trimBlanks(args[0].Bytes(i))); ok {
+		if wall, _, ok := parseTimestamp(text); ok {
 			return calendar.Truncate(wall, 3), nil
 		}
 		return 0, errNull
