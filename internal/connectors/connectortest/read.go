@@ -26,6 +26,8 @@ type Reader struct {
 	Reject connector.Reject
 	// Positions has each split's position after the rows that have been returned.
 	Positions map[string][]byte
+	// Ignored is the ID of a split that is left unread, as one that is too far ahead would be.
+	Ignored string
 	// Size sums the sizes of the chunks.
 	Size int64
 	// Close closes the splits and the reading. The end of the test does so too.
@@ -140,6 +142,9 @@ func (r *Reader) readUntil(n int, caughtUpIsEnough bool) (rows []string, err err
 }
 
 func (r *Reader) readChunk(split openSplit, rows []string) ([]string, error) {
+	if split.id == r.Ignored {
+		return rows, connector.ErrFetching
+	}
 	chunk, err := split.Read(r.t.Context())
 	if r.Positions[split.id] = split.Position(); err != nil {
 		return rows, err
