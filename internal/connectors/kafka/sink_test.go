@@ -116,7 +116,7 @@ func TestUpsertWritesAndReadsTombstones(t *testing.T) {
 	ct.WantError(t, err, "PRIMARY KEY")
 	table.PrimaryKey = []string{"id"}
 	changes := ct.Batch(t, columns, `{"id":1,"text":"a"}`, `+U{"id":1,"text":"b"}`, `-D{"id":1,"text":"b"}`)
-	ct.Check(t, ct.WriteAll(t.Context(), UpsertConnector, table, f.newLoad(), changes))
+	ct.Check(t, ct.WriteAll(t.Context(), UpsertConnector, table, connector.Load{ID: f.topic}, changes))
 	if last := f.consume(3)[2]; last.Value != nil || string(last.Key) != `{"id":1}` {
 		t.Errorf("the deletion is %+v", last)
 	}

@@ -153,16 +153,22 @@ func (r *reading) addPartitions(ctx context.Context, ids []partitionID, topicIDs
 	if err != nil {
 		return nil, err
 	}
+	added := make([]*partition, len(ids))
+	for i, id := range ids {
+		at := position{starts[id], stops[id], topicIDs[id.topic]}
+		added[i] = &partition{reading: r, id: id, position: at, followsStart: r.startMode() == earliestMode}
+	}
+	if err := r.keepFirstStart(added); err != nil {
+		return nil, err
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	splits := make([]connector.Split, len(ids))
-	for i, id := range ids {
-		p := &partition{reading: r, id: id, position: position{starts[id], stops[id], topicIDs[id.topic]}}
-		p.followsStart = r.startMode() == earliestMode
-		r.partitions[id] = p
-		splits[i] = connector.Split{ID: id.String(), Endless: !r.Bounded(), Open: p.open}
+	for i, p := range added {
+		r.partitions[p.id] = p
+		splits[i] = connector.Split{ID: p.id.String(), Endless: !r.Bounded(), Open: p.open}
 		if r.Bounded() {
-			splits[i].Size = max(0, stops[id]-starts[id])
+			splits[i].Size = max(0, p.Stop-p.Offset)
 		}
 	}
 	return splits, nil

@@ -1,6 +1,7 @@
 package kafka
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -170,8 +171,9 @@ func TestLogins(t *testing.T) {
 	f := newFixture(t, 1)
 	f.address = testBrokers(t, true)
 	for _, name := range []string{"PLAIN", "SCRAM-SHA-256"} {
-		for _, password := range []string{"test-secret", "wrong-secret"} {
-			_, err := f.open(t.Context(), f.newLoad(), "sink.delivery-guarantee=none", "properties.default.api.timeout.ms=3000",
+		// The fake broker hangs up on a wrong password, which is retried until the timeout.
+		for password, timeout := range map[string]string{"test-secret": "30000", "wrong-secret": "500"} {
+			_, err := f.open(t.Context(), f.newLoad(), "sink.delivery-guarantee=none", apiTimeout.Key()+"="+timeout,
 				protocol.Key()+"=SASL_PLAINTEXT", mechanism.Key()+"="+name,
 				loginOption.Key()+`=org.example.LoginModule required username="test" password="`+password+`";`)
 			if (err == nil) != (password == "test-secret") || err != nil && strings.Contains(err.Error(), password) {
@@ -197,4 +199,16 @@ func TestRefusals(t *testing.T) {
 		_, err := ct.ReadAll(t, Connector, f.table(Connector, idOnly, strings.Fields(options)...), connector.Scan{})
 		ct.WantError(t, err, want)
 	}
+}
+
+func TestLatestStaysPutUntilTheFirstCheckpoint(t *testing.T) {
+	f := newFixture(t, 1)
+	f.produce(records(0, 0, 1)...)
+	table, scan := f.table(Connector, idOnly, "scan.startup.mode=latest-offset"), connector.Scan{Dir: t.TempDir()}
+	r, err := ct.Read(t, Connector, table, scan, nil)
+	ct.Check(t, errors.Join(err, r.Close()))
+	f.produce(records(0, 1, 2)...)
+	r, err = ct.Read(t, Connector, table, scan, nil)
+	ct.Check(t, err)
+	f.take(r, "1")
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,7 +46,8 @@ type transactional struct {
 	// id names the producer and the group. run makes the spools' names unique.
 	id, run string
 	// begun is true while a transaction is open.
-	begun bool
+	begun     bool
+	temporary bool
 
 	mu      sync.Mutex // guards writers
 	writers []*spoolWriter
@@ -53,17 +55,44 @@ type transactional struct {
 
 func openTransactional(ctx context.Context, d *definition, load connector.Load) (connector.Writing, error) {
 	t := &transactional{table: d, load: load, disk: disk.From(ctx), id: transactionPrefix.Get(d.Options) + "-" + load.ID, run: rand.Text()}
-	if err := disk.MkdirAll(t.disk, load.Dir); err != nil {
+	if err := t.makeFolder(); err != nil {
 		return nil, err
 	}
 	var err error
 	if t.producer, err = newProducer(ctx, d, kgo.TransactionalID(t.id), kgo.TransactionTimeout(millis(transactionTimeout, d.Options))); err != nil {
+		t.removeFolder()
 		return nil, err
 	}
 	if err := t.recover(ctx); err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
 	return t, nil
+}
+
+// makeFolder gives a job that cannot resume a temporary folder, which its restarts find again.
+func (t *transactional) makeFolder() error {
+	if t.temporary = t.load.Dir == ""; !t.temporary {
+		return disk.MkdirAll(t.disk, t.load.Dir)
+	}
+	t.load.Dir = filepath.Join(os.TempDir(), "runnel-"+t.load.ID)
+	return os.MkdirAll(t.load.Dir, 0o700)
+}
+
+// removeFolder removes a temporary folder unless it holds output that a restart must publish.
+func (t *transactional) removeFolder() {
+	if t.temporary && len(t.spoolPaths()) == 0 {
+		_ = os.RemoveAll(t.load.Dir)
+	}
+}
+
+func (t *transactional) spoolPaths() (paths []string) {
+	entries, _ := t.disk.List(t.load.Dir) // Spools that are missed only take up room.
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), spoolSuffix) {
+			paths = append(paths, filepath.Join(t.load.Dir, entry.Name()))
+		}
+	}
+	return paths
 }
 
 func (t *transactional) recover(ctx context.Context) error {
@@ -85,11 +114,8 @@ func (t *transactional) recover(ctx context.Context) error {
 			return err
 		}
 	}
-	entries, err := t.disk.List(t.load.Dir)
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), spoolSuffix) {
-			err = errors.Join(err, t.disk.Remove(filepath.Join(t.load.Dir, entry.Name())))
-		}
+	for _, path := range t.spoolPaths() {
+		err = errors.Join(err, t.disk.Remove(path))
 	}
 	return err
 }
@@ -247,5 +273,6 @@ func (t *transactional) Close() error {
 	for _, w := range t.writers {
 		errs = append(errs, w.discard())
 	}
+	t.removeFolder()
 	return errors.Join(errs...)
 }

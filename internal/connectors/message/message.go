@@ -37,9 +37,14 @@ func (c Codec) Check(reading bool) error {
 
 // Decoder returns a decoder of some of the codec's columns.
 func (c Codec) Decoder(scan connector.Scan, columns []types.Field) (connector.Decoder, error) {
+	return c.NewDecoder(c.Reading(scan, columns))
+}
+
+// Reading returns the format's configuration for decoding some of the codec's columns.
+func (c Codec) Reading(scan connector.Scan, columns []types.Field) connector.FormatConfig {
 	c.config.Scan = scan
 	c.config.Scan.Columns, c.config.Scan.Metadata, c.config.Scan.Bounds = columns, nil, nil
-	return c.NewDecoder(c.config)
+	return c.config
 }
 
 // Encoder returns an encoder of the codec's columns.
