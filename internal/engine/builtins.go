@@ -5,7 +5,9 @@ import (
 	"github.com/runnel-sql/runnel/internal/connectors/blackhole"
 	"github.com/runnel-sql/runnel/internal/connectors/datagen"
 	"github.com/runnel-sql/runnel/internal/connectors/filesystem"
+	"github.com/runnel-sql/runnel/internal/connectors/http"
 	"github.com/runnel-sql/runnel/internal/connectors/kafka"
+	"github.com/runnel-sql/runnel/internal/connectors/mqtt"
 	"github.com/runnel-sql/runnel/internal/connectors/print"
 	"github.com/runnel-sql/runnel/internal/format/csv"
 	"github.com/runnel-sql/runnel/internal/format/json"
@@ -19,8 +21,10 @@ func Builtins() connector.Registry {
 			blackhole.Connector,
 			datagen.Connector,
 			filesystem.Connector,
+			http.Connector,
 			kafka.Connector,
 			kafka.UpsertConnector,
+			mqtt.Connector,
 			print.Connector,
 		},
 		Formats: []*connector.Format{
