@@ -87,7 +87,7 @@ type Split struct {
 
 // SplitReader cuts a split into chunks. Its methods are never called concurrently.
 type SplitReader interface {
-	// Read returns the next chunk, or io.EOF at the end. No split, endless or not, waits for
+	// Read returns the next chunk, or a bare io.EOF at the end. No split, endless or not, waits for
 	// data: it returns ErrCaughtUp or ErrFetching, and calls Scan.Wake when there is more.
 	Read(ctx context.Context) (Chunk, error)
 	// Position returns where the next chunk starts, in a versioned encoding.

@@ -63,7 +63,22 @@ func (s *source) open() (err error) {
 	if err := s.discover(); err != nil {
 		return err
 	}
-	return s.checkResumedSplits()
+	if err := s.checkResumedSplits(); err != nil {
+		return err
+	}
+	return s.openEndlessSplits()
+}
+
+// openEndlessSplits puts their positions in every checkpoint, even while other sources go first.
+func (s *source) openEndlessSplits() error {
+	for _, sp := range s.active {
+		reader, err := sp.Open(s.e.ctx, sp.position)
+		if err != nil {
+			return err
+		}
+		sp.reader = reader
+	}
+	return nil
 }
 
 func (s *source) discoveryInterval() time.Duration {

@@ -60,7 +60,7 @@ func (w *worker) serve(sp *split, wakes int64) error {
 	s := w.source
 	chunk, err := w.read(sp)
 	w.split, w.route = sp, sp.route
-	if w.number = s.noteRead(sp, wakes, err); errors.Is(err, io.EOF) || isEmptyRead(err) {
+	if w.number = s.noteRead(sp, wakes, err); isEnd(err) || isEmptyRead(err) {
 		return s.settle(sp, noChunk)
 	}
 	// A failure is made known before the turn passes on, so that no later row follows it.
@@ -76,6 +76,9 @@ func (w *worker) serve(sp *split, wakes int64) error {
 	})
 	return errors.Join(err, s.settle(sp, w.number))
 }
+
+// isEnd does not unwrap: a connection that breaks off gives a wrapped io.EOF, and is no end of input.
+func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint
 
 func isEmptyRead(err error) bool {
 	return errors.Is(err, connector.ErrCaughtUp) || errors.Is(err, connector.ErrFetching)
@@ -104,7 +107,7 @@ func (s *source) noteRead(sp *split, wakes int64, err error) int64 {
 	sp.claimed = false
 	s.noteIdleness(sp, errors.Is(err, connector.ErrCaughtUp))
 	switch {
-	case errors.Is(err, io.EOF):
+	case isEnd(err):
 		sp.drained = true
 	case isEmptyRead(err):
 		sp.emptyAt = wakes + 1

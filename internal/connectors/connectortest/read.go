@@ -119,7 +119,7 @@ func (r *Reader) readUntil(n int, caughtUpIsEnough bool) (rows []string, err err
 				waiting, caughtUp = waiting+1, caughtUp+1
 			case errors.Is(err, connector.ErrFetching):
 				waiting++
-			case errors.Is(err, io.EOF):
+			case err == io.EOF: //nolint:errorlint // A wrapped one is a broken connection.
 				Check(r.t, r.open[i].Close())
 				r.open = slices.Delete(r.open, i, i+1)
 				i--
