@@ -81,10 +81,6 @@ func (p *parser) queryPrimary() QueryBody {
 }
 
 func (p *parser) valuesRow() []Expr {
-	// (ROW(1, 2)) is a row of one value, which the expression alone would not show.
-	if t := p.peek(0); t.key == "(" && p.peek(1).key == "ROW" && t.closer > 0 {
-		return parenthesizedList(p, p.expr)
-	}
 	e := p.expr()
 	if row, ok := e.(*Call); ok && row.Name == "ROW" {
 		return row.Args

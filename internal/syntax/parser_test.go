@@ -113,7 +113,7 @@ var statementCases = [][2]string{
 		"{Name:t Columns:({Name:a Type:INT}, {Name:b Computed:+(a, 1) ComputedText:a+1}, {Name:c Type:BIGINT Metadata:c Virtual:true}) " +
 			"Watermark:{Column:b Expr:b Text:b} PrimaryKey:(a) Like:{Table:u Options:({Strategy:EXCLUDING Feature:ALL})}}"},
 	{"EXECUTE STATEMENT SET BEGIN INSERT OVERWRITE t PARTITION (p = 1) (a) (VALUES (ROW(1, 2))); END",
-		"{Inserts:({Table:t Overwrite:true Partition:({Expr:1 Alias:p}) Columns:(a) Query:{Body:{Body:{Rows:((ROW(1, 2)))}}}})}"},
+		"{Inserts:({Table:t Overwrite:true Partition:({Expr:1 Alias:p}) Columns:(a) Query:{Body:{Body:{Rows:((1, 2))}}}})}"},
 	{"SET table.exec.state.ttl = 10 s;", "{Option:{Key:table.exec.state.ttl Value:10 s}}"},
 	{"SHOW TABLES IN db NOT LIKE 'a%'", "{What:TABLES Name:db Like:{Pattern:a% Not:true}}"},
 	{"DROP DATABASE IF EXISTS db CASCADE", "{Kind:DATABASE Name:db IfExists:true Cascade:true}"},
