@@ -9,6 +9,7 @@ import (
 	"github.com/runnel-sql/runnel/internal/connectors/kafka"
 	"github.com/runnel-sql/runnel/internal/connectors/mqtt"
 	"github.com/runnel-sql/runnel/internal/connectors/print"
+	"github.com/runnel-sql/runnel/internal/format/cdc"
 	"github.com/runnel-sql/runnel/internal/format/csv"
 	"github.com/runnel-sql/runnel/internal/format/json"
 	"github.com/runnel-sql/runnel/internal/format/raw"
@@ -28,6 +29,9 @@ func Builtins() connector.Registry {
 			print.Connector,
 		},
 		Formats: []*connector.Format{
+			cdc.Canal,
+			cdc.Debezium,
+			cdc.Maxwell,
 			csv.Format,
 			json.Format,
 			raw.Format,

@@ -26,6 +26,9 @@ const (
 	measuredTime = 200 * time.Millisecond
 )
 
+// endlessWidth is the least width of a column of an endless result, whose first rows say little of the rest.
+const endlessWidth = 11
+
 // Table prints aligned columns. With shorten it cuts long text short, as suits a terminal.
 func Table(w io.Writer, result engine.Result, shorten bool) (engine.Printer, error) {
 	if result.Prose {
@@ -36,8 +39,11 @@ func Table(w io.Writer, result engine.Result, shorten bool) (engine.Printer, err
 			w: w, result: result, shorten: shorten, zone: calendar.NewZone(config.Zone.Get(result.Settings)),
 			maxWidth: int(config.MaxColumnWidth.Get(result.Settings)), widths: make([]int, len(result.Columns)),
 		}
-		for _, column := range result.Columns {
+		for c, column := range result.Columns {
 			t.header = append(t.header, printable(column.Name))
+			if isKind := result.Updating && c == 0; result.Endless && !isKind {
+				t.widths[c] = endlessWidth
+			}
 		}
 		return t, nil
 	})
