@@ -27,8 +27,8 @@ type decoder struct {
 	// slots has an entry for each field of a record.
 	slots                   []slot
 	hasHeader, ignoreErrors bool
-	// delimiters, newlines and quotes are those characters in every byte of a word.
-	delimiters, newlines, quotes uint64
+	// delimiters and quotes are those characters in every byte of a word.
+	delimiters, quotes uint64
 
 	// fault is the first thing wrong with the record, and refused says that no row can be made of it.
 	fault   *connector.BadRecord
@@ -54,7 +54,7 @@ func newDecoder(config connector.FormatConfig, l layout) *decoder {
 		scanner:   scanner{dialect: l.dialect},
 		slots:     make([]slot, len(l.names)),
 		hasHeader: l.hasHeader, ignoreErrors: ignoreParseErrors.Get(config.Options),
-		delimiters: swar.Repeat(l.delimiter[0]), newlines: swar.Repeat(l.newline), quotes: swar.Repeat(l.quote),
+		delimiters: swar.Repeat(l.delimiter[0]), quotes: swar.Repeat(l.quote),
 	}
 	used, declared := types.RowOf(config.Scan.Columns...), types.RowOf(config.Columns...)
 	for i, name := range l.names {
@@ -74,19 +74,6 @@ func newDecoder(config connector.FormatConfig, l layout) *decoder {
 		}
 	}
 	return d
-}
-
-// allows reports whether a shortcut reads what the scanner would in this dialect.
-func (d dialect) allows(shortcut scalar.Shortcut) bool {
-	if shortcut == scalar.Text || shortcut == unused {
-		return d.escape == 0 && d.quote != 0 && len(d.delimiter) == 1
-	}
-	plainCharacters := "0123456789-.truefals"
-	if shortcut == scalar.Timestamp {
-		plainCharacters += ": TZ"
-	}
-	return !strings.ContainsAny(string([]byte{d.delimiter[0], d.quote, d.escape}), plainCharacters) &&
-		!strings.ContainsAny(d.null, "0123456789") && d.null != "true" && d.null != "false"
 }
 
 // Decode implements connector.Decoder. A message holds any number of records, and no header.
@@ -119,97 +106,18 @@ func (d *decoder) records(p, limit int, out *vector.Batch, reject connector.Reje
 	return p, nil
 }
 
-// record appends the fields of the record at p, and returns the position after it. Each case reads
-// only the plainest field; anything else is read again by the scanner.
+// record appends the fields of the record at p, and returns the position after it.
 func (d *decoder) record(p int) int {
-	t, slots := d.text, d.slots
-	for i := range slots {
-		s := &slots[i]
-		switch s.shortcut {
-		case scalar.Int:
-			if n, end := scalar.ReadInt(t, p); end >= 0 && s.endsAt(t, end) && s.parser.Fits(n) {
-				s.vector.Ints, p = append(s.vector.Ints, n), end+s.enderLength
-				continue
-			}
-		case scalar.Double:
-			if f, end := scalar.ReadDouble(t, p); end >= 0 && s.endsAt(t, end) {
-				s.vector.Floats, p = append(s.vector.Floats, f), end+s.enderLength
-				continue
-			}
-		case scalar.Text:
-			if end := d.plainText(s, p); end >= 0 {
-				p = end + s.enderLength
-				continue
-			}
-		case unused:
-			if end := d.skip(s, p); end >= 0 {
-				p = end + s.enderLength
-				continue
-			}
+	for i := 0; ; i++ {
+		if i, p = d.plainFields(i, p); i == len(d.slots) {
+			return p
 		}
-		end := d.anyField(s, p)
-		if d.endsRecord(end) || i == len(slots)-1 {
+		end := d.anyField(&d.slots[i], p)
+		if d.endsRecord(end) || i == len(d.slots)-1 {
 			return min(d.checkCount(i+1, end)+1, len(d.data))
 		}
 		p = end + len(d.delimiter)
 	}
-	return p
-}
-
-func (s *slot) endsAt(t swar.Text, p int) bool { return t.Word(p)&s.enderMask == s.ender }
-
-// plainText appends a text field that has no quotes within, and returns where its ender is, or -1.
-func (d *decoder) plainText(s *slot, p int) int {
-	t, v := d.text, s.vector
-	start := len(v.Data)
-	// The choice is made without a branch, as quoted and bare fields often alternate at random.
-	stop, otherStop, quoted := d.delimiters, d.newlines, 0
-	if t.Byte(p) == d.quote {
-		quoted = 1
-	}
-	if quoted != 0 {
-		stop = d.quotes
-	}
-	end := scalar.CopyText(v, t, p+quoted, len(d.data), stop, otherStop)
-	if end < 0 {
-		return -1
-	}
-	if t.Byte(end-min(end, 1)) == '\r' && t.Byte(end) == '\n' && end > p {
-		v.Data, end = v.Data[:len(v.Data)-1], end-1
-	}
-	if !d.isPlainEnd(s, end, quoted) || d.hasNull && string(v.Data[start:]) == d.null {
-		v.Data = v.Data[:start]
-		return -1
-	}
-	v.EndBytes(start)
-	return end + quoted
-}
-
-// isPlainEnd reports whether a field's text is followed by its closing quote, if it is quoted, and its ender.
-func (d *decoder) isPlainEnd(s *slot, end, quoted int) bool {
-	return s.endsAt(d.text, end+quoted) && d.text.Byte(end-min(end, 1)) != '\r' && d.text.Byte(end)*byte(quoted) == d.quote*byte(quoted)
-}
-
-// skip passes over a field that has no quotes within, and returns where its ender is, or -1.
-func (d *decoder) skip(s *slot, p int) int {
-	t := d.text
-	stop, quoted := d.delimiters, 0
-	if t.Byte(p) == d.quote {
-		stop, quoted = d.quotes, 1
-	}
-	for end := p + quoted; end < len(d.data); end += 8 {
-		w := t.Word(end)
-		if marks := swar.Equal(w, stop) | swar.Equal(w, d.newlines); marks != 0 {
-			if end += swar.First(marks); end > p && t.Byte(end) == '\n' && t.Byte(end-1) == '\r' {
-				end--
-			}
-			if !d.isPlainEnd(s, end, quoted) {
-				break
-			}
-			return end + quoted
-		}
-	}
-	return -1
 }
 
 // anyField reads the field at p, and returns its end as the scanner does.
@@ -227,25 +135,6 @@ func (d *decoder) anyField(s *slot, p int) int {
 		d.appendValue(s.column, s.vector, value)
 	}
 	return end
-}
-
-// plainValue appends a value that is spelled in the plainest way, in quotes or not, if there is one.
-func (d *decoder) plainValue(s *slot, p int) int {
-	quoted := 0
-	if d.quote != 0 && d.text.Byte(p) == d.quote {
-		quoted = 1
-	}
-	end := s.parser.AppendPlain(s.vector, d.text, p+quoted)
-	switch {
-	case end < 0:
-		return -1
-	case !d.isPlainEnd(s, end, quoted):
-		s.vector.Resize(s.vector.Len() - 1)
-		return -1
-	case d.text.Byte(end+quoted) == '\r':
-		return end + quoted + s.enderLength - 1
-	}
-	return end + quoted
 }
 
 // checkCount notes a record with too few or too many fields, given how many end by end. Empty fields

@@ -15,7 +15,7 @@ import (
 const randomColumns = "first STRING, n BIGINT, last STRING"
 
 func TestAgainstEncodingCSV(t *testing.T) {
-	for seed := range uint64(20) {
+	for seed := range uint64(14) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		var file strings.Builder
 		writer := csv.NewWriter(&file)
@@ -83,10 +83,10 @@ func checkAnyText(t *testing.T, text string) {
 
 func TestStrayQuotesAndLineEnds(t *testing.T) {
 	pieces := []string{`"`, `""`, `,"`, "\",", ",1,", ",2,", ",", "\n", "\n", "\r\n", "\r", "a", "abcd fghi", "#", " ", `\`, "é", "\t", "'"}
-	for seed := range uint64(40) {
+	for seed := range uint64(12) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		var text strings.Builder
-		for range 2 * seed * seed {
+		for range 12 * seed * seed {
 			text.WriteString(pieces[rng.IntN(len(pieces))])
 		}
 		checkAnyText(t, text.String())

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/runnel-sql/runnel/internal/format/swar"
 	"github.com/runnel-sql/runnel/option"
 )
 
@@ -103,8 +104,15 @@ func (s *scanner) endsRecord(end int) bool { return end == len(s.data) || s.data
 func (s *scanner) fieldEnd(p int) int {
 	data, first := s.data, s.delimiter[0]
 	for ; p < len(data); p++ {
+		for s.escape == 0 && p+8 < len(data) {
+			w := swar.Load(data[p:])
+			n := swar.First(swar.Equal(w, swar.Repeat(first)) | swar.Equal(w, swar.Repeat(s.newline)))
+			if p += n; n < 8 {
+				break
+			}
+		}
 		switch b := data[p]; {
-		case b == s.newline, b == first && bytes.HasPrefix(data[p:], []byte(s.delimiter)):
+		case b == s.newline, b == first && (len(s.delimiter) == 1 || bytes.HasPrefix(data[p:], []byte(s.delimiter))):
 			return p
 		case b == s.escape && b != 0:
 			p++

@@ -42,10 +42,17 @@ func newColumn(t, whole types.Type, path string, zone *time.Location) *column {
 		}
 		child := newColumn(field.Type, declared, fieldPath(t, path, field.Name), zone)
 		child.name = field.Name
+		switch {
+		case child.object == nil:
+		case t.Kind == types.Row:
+			child.object.end = endField
+		case t.Kind == types.Array:
+			child.object.end = endElement
+		}
 		c.children = append(c.children, child)
 	}
 	if t.Kind == types.Row {
-		c.action, c.object = readRow, newObject(c.children, whole.Fields)
+		c.action, c.object = readRow, newObject(c, whole.Fields)
 	}
 	return c
 }

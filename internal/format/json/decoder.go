@@ -32,6 +32,9 @@ type Decoder struct {
 	// chunk holds data, unless that is a message.
 	chunk *chunked.Chunk
 	depth int
+	// start and row are the position and row of the record being read. Up to lastRow, one record may
+	// lead straight to the next.
+	start, row, lastRow int
 
 	// The syntax error of the record is that wanted is not at wantedAt.
 	wanted   string
@@ -51,11 +54,13 @@ type Decoder struct {
 
 // NewDecoder returns a decoder for the columns of config.Scan.
 func NewDecoder(config connector.FormatConfig) *Decoder {
-	return &Decoder{
+	d := &Decoder{
 		root:          newColumn(types.RowOf(config.Scan.Columns...), types.RowOf(config.Columns...), "", config.Zone),
 		ignoreErrors:  IgnoreParseErrors.Get(config.Options),
 		failOnMissing: failOnMissingField.Get(config.Options),
 	}
+	d.root.object.end = endRecord
+	return d
 }
 
 // Decode implements connector.Decoder. A message holds any number of objects, or arrays of them.
@@ -71,12 +76,16 @@ func (d *Decoder) records(at *cursor, limit int, out *vector.Batch, reject conne
 		c.bind(out.Columns[i])
 	}
 	for err == nil && out.Len < limit && d.nextRecord(at) {
-		start := at.p
-		if at.p = d.record(start, out.Len); at.p < 0 {
+		d.start, d.row, d.lastRow = at.p, out.Len, 0
+		if !at.inArray && d.handler == nil && len(out.Kinds) == 0 {
+			d.lastRow = limit - 1
+		}
+		at.p = d.record(d.start, d.row)
+		if out.Len = d.row; at.p < 0 {
 			d.root.dropFields(out.Len)
-			err = reject(d.syntaxError(at, start))
+			err = reject(d.syntaxError(at, d.start))
 		} else {
-			err = d.accept(start, at.p, out, reject)
+			err = d.accept(d.start, at.p, out, reject)
 		}
 		if err == nil && !d.followsWell(*at) {
 			err = reject(d.unclosedArray(at))
@@ -132,6 +141,7 @@ func (d *Decoder) placed(bad *connector.BadRecord, at int) *connector.BadRecord 
 func (d *Decoder) misfit(c *column, value []byte, cause error) {
 	if d.fault == nil {
 		d.fault = &connector.BadRecord{Field: c.path, Value: string(value), Cause: cause}
+		d.lastRow = 0
 	}
 }
 

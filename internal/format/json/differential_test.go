@@ -173,7 +173,7 @@ func TestAgainstEncodingJSON(t *testing.T) {
 		if seed%2 == 1 {
 			table.Using(t, prunedColumns)
 		}
-		records := randomRecords(seed, table.Config.Columns, 1+int(seed*seed)/4)
+		records := randomRecords(seed, table.Config.Columns, 1+3*int(seed))
 		file := []string{strings.Join(records, "\n"), strings.Join(records, ""), "[" + strings.Join(records, ",") + "]"}[seed/6%3]
 		for _, got := range []*formattest.Result{table.ReadEveryWay(t, file), table.Decode(records...)} {
 			if got.Rows.Len != len(records) || len(got.Bad) > 0 {

@@ -40,7 +40,11 @@ const (
 	// readLater is for a key that matches its column only if case is ignored.
 	readLater
 	skipValue
+	// endObject ends any object. The rest end one that has no missing fields to check for, and say what it is.
 	endObject
+	endField
+	endElement
+	endRecord
 )
 
 // stepWords is how much of a step's text is compared with no loop.
@@ -53,9 +57,11 @@ type step struct {
 	length       int
 	action       action
 	column       *column
+	owner        *object
 	// next is the step that followed last time, and other the different one before that.
 	next, other *step
-	text        string
+	// rest is the text beyond words, in words of which the last may overlap the one before.
+	rest []uint64
 	// unused reads the objects in a value that is skipped.
 	unused *object
 }
@@ -69,6 +75,15 @@ func (s *step) differs(block *[32]byte) bool {
 		(swar.Load(block[16:])&s.masks[2]^s.words[2]) != 0
 }
 
+func (s *step) restDiffers(t swar.Text, p int) bool {
+	for i, w := range s.rest {
+		if t.Word(p+min(8*(stepWords+i), s.length-8)) != w {
+			return true
+		}
+	}
+	return false
+}
+
 // object reads the objects that stand at one place in the records.
 type object struct {
 	// start has no text. It predicts the first key.
@@ -76,7 +91,12 @@ type object struct {
 	// steps holds what has been learned, by its text, and spare is used for what has not.
 	steps map[string]*step
 	spare step
+	// end is the action for the closing brace, and entry the step of the enclosing object to go on
+	// from after it, or nil to return.
+	end   action
+	entry *step
 
+	column *column
 	// exact has every declared field, with nil for those that the query does not use.
 	exact  map[string]*column
 	fields []*column
@@ -90,9 +110,11 @@ type laterValue struct {
 	at     int
 }
 
-func newObject(fields []*column, declared []types.Field) *object {
-	o := &object{fields: fields, steps: map[string]*step{}, exact: map[string]*column{}}
-	o.start.next, o.start.other = &unknown, &unknown
+func newObject(c *column, declared []types.Field) *object {
+	fields := c.children
+	o := &object{column: c, fields: fields, steps: map[string]*step{}, exact: map[string]*column{}, end: endObject}
+	o.start = step{owner: o, next: &unknown, other: &unknown}
+	o.spare = o.start
 	for _, field := range declared {
 		o.exact[field.Name] = nil
 	}
@@ -104,14 +126,19 @@ func newObject(fields []*column, declared []types.Field) *object {
 	return o
 }
 
-func (d *Decoder) matches(s *step, p int) bool {
-	return !s.differs(d.text.Block(p)) && bytes.HasPrefix(d.data[p:], []byte(s.text))
+// enter returns the step before the first key.
+func (o *object) enter(entry *step) *step {
+	if o.entry != entry {
+		o.entry = entry
+	}
+	return &o.start
 }
 
-// nextStep finds the step at p when the prediction has failed, or returns nil after a syntax error.
-func (d *Decoder) nextStep(o *object, last *step, p int) *step {
-	found := last.other
-	if !d.matches(found, p) {
+// nextStep finds the step at p when the prediction has failed, and predicts it from now on if it can.
+// It returns nil after a syntax error.
+func (d *Decoder) nextStep(last *step, p int) *step {
+	o, found := last.owner, last.other
+	if found.differs(d.text.Block(p)) || found.restDiffers(d.text, p) {
 		key, end := d.member(p, last == &o.start)
 		if end < 0 {
 			return nil
@@ -156,20 +183,28 @@ func (d *Decoder) member(p int, first bool) (key []byte, end int) {
 
 func (d *Decoder) learn(o *object, text, key []byte) *step {
 	s := &o.spare
-	if len(o.steps) < spareSteps+4*len(o.exact) && len(text) <= longestStep {
-		s = &step{text: string(text)}
-		o.steps[s.text] = s
-		for i, b := range text[:min(len(text), 8*stepWords)] {
-			s.words[i/8] |= uint64(b) << (i % 8 * 8)
-			s.masks[i/8] |= 0xff << (i % 8 * 8)
-		}
+	// A text with a zero in it could match the padding, and lead beyond it.
+	if len(o.steps) < spareSteps+4*len(o.exact) && len(text) <= longestStep && bytes.IndexByte(text, 0) < 0 {
+		s = newStep(o, text)
+		o.steps[string(text)] = s
 	}
-	if s.next == nil {
-		s.next, s.other = &unknown, &unknown
-	}
-	s.length, s.column, s.action = len(text), nil, endObject
+	s.length, s.column, s.action = len(text), nil, o.end
 	if key != nil {
 		s.column, s.action = d.columnOf(o, key)
+	} else if len(o.required) > 0 || d.failOnMissing {
+		s.action = endObject
+	}
+	return s
+}
+
+func newStep(o *object, text []byte) *step {
+	s := &step{owner: o, next: &unknown, other: &unknown}
+	for i, b := range text[:min(len(text), 8*stepWords)] {
+		s.words[i/8] |= uint64(b) << (i % 8 * 8)
+		s.masks[i/8] |= 0xff << (i % 8 * 8)
+	}
+	for at := 8 * stepWords; at < len(text); at += 8 {
+		s.rest = append(s.rest, swar.Load(text[min(at, len(text)-8):]))
 	}
 	return s
 }
@@ -198,7 +233,7 @@ func (d *Decoder) columnOf(o *object, key []byte) (*column, action) {
 func (d *Decoder) unusedObject(s *step) *object {
 	if s.unused == nil {
 		if d.unusedKeys++; d.unusedKeys <= mostUnusedKeys {
-			d.lastUnused = newObject(nil, nil)
+			d.lastUnused = newObject(&column{}, nil)
 		}
 		s.unused = d.lastUnused
 	}

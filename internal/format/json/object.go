@@ -5,72 +5,39 @@ import (
 	"slices"
 
 	"github.com/runnel-sql/runnel/internal/format/scalar"
-	"github.com/runnel-sql/runnel/internal/format/swar"
 )
 
 var errMissing = errors.New("the key is missing, and the format's 'fail-on-missing-field' is true")
 
-// object reads the object at p into a row of its fields. This loop is most of the time that a job
-// takes, so the commonest values are dealt with in it, and the rest are left to value and skip.
+// object reads the object at p into a row of its fields. If the object is an element or a record, it
+// may go on to read those that follow into the next rows.
 func (d *Decoder) object(o *object, p, row int) int {
-	t := d.text
-	for s := &o.start; p >= 0; {
-		if next := s.next; !next.differs(t.Block(p)) && (next.length <= 8*stepWords || d.matches(next, p)) {
-			s = next
-		} else if s = d.nextStep(o, s, p); s == nil {
-			return -1
+	for s := o.enter(nil); p >= 0; {
+		var done bool
+		if s, p, row, done = d.predicted(s, p, row); done {
+			found := d.nextStep(s, p)
+			if found == nil {
+				return -1
+			}
+			if found == s.next {
+				continue
+			}
+			s, p = found, p+found.length
 		}
-		p += s.length
-		c := s.column
-		switch s.action {
-		case skipValue:
-			w := t.Word(p)
-			if n := swar.First(swar.Outside(w, '-', '9')); n > 0 && endsValue(t.Byte(p+n)) {
-				p += n
-			} else if byte(w) == '"' {
-				p = d.skipString(p)
-			} else {
-				p = d.skip(s, p)
+		switch owner := s.owner; {
+		case s.action >= endObject:
+			if p = d.complete(owner, p, row); owner == o {
+				return p
 			}
-			continue
-		case endObject:
-			if len(o.later)+len(o.required) > 0 || d.failOnMissing {
-				return d.complete(o, p, row)
-			}
-			return p
-		case readInt:
-			if n, end := scalar.ReadInt(t, p); end >= 0 && endsValue(t.Byte(end)) && c.parser.Fits(n) {
-				if len(c.vector.Ints) != row {
-					c.seek(row)
-				}
-				c.vector.Ints, p = append(c.vector.Ints, n), end
-				continue
-			}
-		case readDouble:
-			if f, end := scalar.ReadDouble(t, p); end >= 0 && endsValue(t.Byte(end)) {
-				if len(c.vector.Floats) != row {
-					c.seek(row)
-				}
-				c.vector.Floats, p = append(c.vector.Floats, f), end
-				continue
-			}
-		case readText:
-			if t.Byte(p) == '"' && len(c.vector.Spans) == row {
-				p = d.string(c, p)
-				continue
-			}
-		case readRow:
-			if t.Byte(p) == '{' && c.vector.RowCount == row {
-				c.vector.RowCount++
-				p = d.object(c.object, p, row)
-				continue
-			}
-		case readLater:
-			o.later = append(o.later, laterValue{c, p})
+			s = owner.entry
+		case s.action == readLater:
+			owner.later = append(owner.later, laterValue{s.column, p})
+			fallthrough
+		case s.action == skipValue:
 			p = d.skip(s, p)
-			continue
+		default:
+			p = d.value(s.column, p, row)
 		}
-		p = d.value(c, p, row)
 	}
 	return -1
 }
@@ -84,7 +51,7 @@ var valueEnds = [256]bool{',': true, '}': true, ']': true, ' ': true, '\t': true
 // missing ones.
 func (d *Decoder) complete(o *object, end, row int) int {
 	later := o.later
-	o.later = later[:0]
+	o.later = o.later[:0]
 	for _, value := range slices.Backward(later) {
 		if !value.column.has(row) && d.value(value.column, value.at, row) < 0 {
 			return -1

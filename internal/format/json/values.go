@@ -126,11 +126,9 @@ func (d *Decoder) array(c *column, p int) int {
 	element := c.children[0]
 	start := element.vector.Len()
 	p, more := d.firstElement(p)
-	for row := start; more; row++ {
-		if element.action == readRow && d.text.Byte(p) == '{' {
-			element.vector.RowCount++
-			p = d.object(element.object, p, row)
-		} else if p = d.value(element, p, row); element.typ.NotNull {
+	for more {
+		row := element.vector.Len()
+		if p = d.value(element, p, row); element.typ.NotNull {
 			d.require(element, row)
 		}
 		p, more = d.nextElement(p)

@@ -49,10 +49,10 @@ type Parser struct {
 	spread uint64
 	typ    types.Type
 	zone   *calendar.Zone
-	// lastDate is the text of the date that was read last, and lastDays its value.
-	lastDate [2]uint64
-	lastDays int64
-	scratch  []byte
+	// lastDate and lastMinute are the text of what was read last, and lastDays and lastMicros their values.
+	lastDate, lastMinute [2]uint64
+	lastDays, lastMicros int64
+	scratch              []byte
 }
 
 // NewParser returns a parser for a type that is not nested. Times with no offset are in zone.

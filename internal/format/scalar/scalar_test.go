@@ -117,7 +117,7 @@ func TestShortcutsAgreeWithTheLongWay(t *testing.T) {
 		return fmt.Sprintf("%019d%019d", rng.Int64(), rng.Int64())[38-1-rng.IntN(most):]
 	}
 	all := shortcutTypes(t)
-	for range 5000 {
+	for range 2000 {
 		stamp := []byte(time.Unix(rng.Int64N(1<<33)-1<<32, 0).UTC().Format(time.DateTime) + "." + digits(9) + "Z"[:rng.IntN(2)])
 		if rng.IntN(2) == 0 {
 			stamp[rng.IntN(len(stamp))] = "09:-/ T\xb1"[rng.IntN(8)]

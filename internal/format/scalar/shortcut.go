@@ -3,7 +3,6 @@ package scalar
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/runnel-sql/runnel/internal/calendar"
@@ -24,13 +23,23 @@ var powers = [32]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e
 // ReadInt reads an integer of up to 18 digits.
 func ReadInt(t swar.Text, p int) (n int64, end int) {
 	w := t.Word(p)
-	if digits := swar.Digits(w); uint(digits-1) < 7 {
+	digits := swar.Digits(w)
+	if digits == 0 {
+		return readAnyInt(t, p)
+	}
+	if !isDigit(t.Byte(p + digits)) {
 		return int64(swar.Number(w, digits)), p + digits
 	}
-	return readLongInt(t, p)
+	second := t.Word(p + 8)
+	marks := swar.Outside(second, '0', '9')
+	if marks == 0 {
+		return readAnyInt(t, p)
+	}
+	digits = swar.First(marks)
+	return int64(swar.Number(w, 8)*powers[digits&31] + swar.Number(second, digits)), p + 8 + digits
 }
 
-func readLongInt(t swar.Text, p int) (n int64, end int) {
+func readAnyInt(t swar.Text, p int) (n int64, end int) {
 	sign := int64(1)
 	if t.Byte(p) == '-' {
 		sign, p = -1, p+1
@@ -57,18 +66,29 @@ func moreDigits(t swar.Text, p int, value uint64) (_ uint64, end int) {
 	}
 }
 
-// ReadDouble reads a number whose digits a float64 holds exactly, so that one division rounds it rightly.
+// divisors are the powers of ten, and from half way on their negatives.
+var divisors = [64]float64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17,
+	32: -1, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6, -1e7, -1e8, -1e9, -1e10, -1e11, -1e12, -1e13, -1e14, -1e15, -1e16, -1e17,
+}
+
+// Power returns 10 to the power of n, which is from 0 to 18.
+func Power(n int) uint64 { return powers[n&31] }
+
+// Unscale returns the value of digits of which scale follow the point; sign is 1 for a negative one.
+// Up to 2^53 a float64 holds the digits exactly, so one division rounds rightly.
+func Unscale(digits uint64, scale, sign int) float64 {
+	return float64(int64(digits)) / divisors[(scale+32*sign)&63]
+}
+
+// ReadDouble reads a number whose digits a float64 holds exactly.
 func ReadDouble(t swar.Text, p int) (f float64, end int) {
-	sign := uint64(0)
-	if t.Byte(p) == '-' {
-		sign, p = 1<<63, p+1
-	}
-	value, scale, end := readUnscaled(t, p)
-	if value > 1<<53 {
+	sign := swar.Bit(t.Byte(p) == '-')
+	digits, scale, end := readUnscaled(t, p+sign)
+	if digits > 1<<53 {
 		return 0, -1
 	}
-	f = float64(int64(value)) / float64(int64(powers[scale&31]))
-	return math.Float64frombits(math.Float64bits(f) | sign), end
+	return Unscale(digits, scale, sign), end
 }
 
 // readUnscaled reads up to 18 digits with an optional point among them.
@@ -153,24 +173,18 @@ func (s *Parser) ReadDate(t swar.Text, p int) (days int64, end int) {
 
 // ReadTimestamp reads a date, a space or T, HH:mm:ss, up to 7 fraction digits and an optional Z.
 func (s *Parser) ReadTimestamp(t swar.Text, p int) (micros int64, end int) {
-	const colons, colonMask = ':'<<16 | ':'<<40, 0xff<<16 | 0xff<<40
-	days, end := s.ReadDate(t, p)
-	if end < 0 {
+	// Events come in order of time, so most share their minute with the one before.
+	if (t.Word(p) != s.lastMinute[0] || t.Word(p+8) != s.lastMinute[1]) && !s.readMinute(t, p) {
 		return 0, -1
 	}
-	w := t.Word(end + 1)
-	if b := t.Byte(end); b != ' ' && b != 'T' || w&colonMask != colons || swar.Digits(w^colons|0x30<<16|0x30<<40) < 8 {
+	w := t.Word(p + 16)
+	tens, ones := byte(w>>8)-'0', byte(w>>16)-'0'
+	if byte(w) != ':' || tens > 5 || ones > 9 || s.lastMinute[0] == 0 {
 		return 0, -1
 	}
-	w &= 0x0f0f000f0f000f0f
-	w = w*10 + w>>8
-	hour, minute, second := w&0xff, w>>24&0xff, w>>48&0xff
-	if hour > 23 || minute > 59 || second > 59 {
-		return 0, -1
-	}
-	micros = days*calendar.Day + int64(hour*3600+minute*60+second)*calendar.Second
-	if end += 9; t.Byte(end) == '.' {
-		w = t.Word(end + 1)
+	micros, end = s.lastMicros+int64(tens*10+ones)*calendar.Second, p+19
+	if byte(w>>24) == '.' {
+		w = t.Word(p + 20)
 		digits := swar.Digits(w)
 		if uint(digits-1) >= 7 {
 			return 0, -1
@@ -191,28 +205,54 @@ func (s *Parser) ReadTimestamp(t swar.Text, p int) (micros int64, end int) {
 	return micros, end
 }
 
+// readMinute remembers the value of the 16 bytes at p, if they are a date, a space or T, and HH:mm.
+func (s *Parser) readMinute(t swar.Text, p int) bool {
+	days, end := s.ReadDate(t, p)
+	if end < 0 {
+		return false
+	}
+	clock := t.Word(end + 1)
+	digits := clock&0xffff | clock>>8&0xffff0000
+	n := int64(swar.SmallNumber(digits, 4))
+	if b := t.Byte(end); b != ' ' && b != 'T' || byte(clock>>16) != ':' || swar.Digits(digits) < 4 || n >= 2400 || n%100 >= 60 {
+		return false
+	}
+	s.lastMinute, s.lastMicros = [2]uint64{t.Word(p), t.Word(p + 8)}, days*calendar.Day+n/100*calendar.Hour+n%100*calendar.Minute
+	return true
+}
+
 // CopyText appends to v.Data the bytes from p up to the first that is in one of the stops, which are
-// words from swar.Repeat. It returns a negative position if they are not UTF-8, or if it reaches limit.
+// ASCII words from swar.Repeat. It returns a negative position if they are not UTF-8, or if it reaches limit.
 func CopyText(v *vector.Vector, t swar.Text, p, limit int, stop, otherStop uint64) (end int) {
-	start := len(v.Data)
-	data := v.Data[:cap(v.Data)]
-	var seen uint64
-	for n := start; p < limit; n, p = n+8, p+8 {
-		if n+8 > len(data) {
-			data = slices.Grow(data[:n], max(n, swar.Padding))
-			data = data[:cap(data)]
+	n := len(v.Data)
+	room := v.Data[n:min(cap(v.Data), n+max(0, limit-p))]
+	i := 0
+	for ; i < len(room)-15; i += 16 {
+		block := (*[16]byte)(room[i : i+16 : i+16])
+		*block = [16]byte(t.Block(p + i)[:])
+		if first, second := swar.Stops(t.Word(p+i), stop, otherStop), swar.Stops(t.Word(p+i+8), stop, otherStop); first|second != 0 {
+			i += swar.FirstOfTwo(first, second)
+			break
 		}
+	}
+	v.Data, p = v.Data[:n+i], p+i
+	if b := t.Byte(p); b == byte(stop) || b == byte(otherStop) {
+		return p
+	}
+	return copyAnyText(v, t, p, limit, stop, otherStop)
+}
+
+func copyAnyText(v *vector.Vector, t swar.Text, p, limit int, stop, otherStop uint64) (end int) {
+	for start := len(v.Data); p < limit; p += 8 {
 		w := t.Word(p)
-		binary.LittleEndian.PutUint64(data[n:n+8], w)
+		v.Data = binary.LittleEndian.AppendUint64(v.Data, w)
 		if marks := swar.Equal(w, stop) | swar.Equal(w, otherStop); marks != 0 {
-			last := swar.First(marks)
-			if (seen|w&(marks-1))&swar.Highs != 0 && !utf8.Valid(data[start:n+last]) {
-				return -1
+			length := swar.First(marks)
+			if v.Data = v.Data[:len(v.Data)-8+length]; !utf8.Valid(v.Data[start:]) {
+				break
 			}
-			v.Data = data[:n+last]
-			return p + last
+			return p + length
 		}
-		seen |= w
 	}
 	return -1
 }

@@ -42,5 +42,10 @@ func (t Text) Word(p int) uint64 {
 // Block returns the 32 bytes from p on.
 func (t Text) Block(p int) *[32]byte { return (*[32]byte)(unsafe.Add(t.base, p)) }
 
+// CopyBlock copies a block in line: Go calls a function to assign one that may overlap its source.
+func CopyBlock(dst, src *[32]byte) {
+	*(*[16]byte)(dst[:]), *(*[16]byte)(dst[16:]) = [16]byte(src[:]), [16]byte(src[16:])
+}
+
 // String views data as a string, for a callee that does not keep it.
 func String(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
