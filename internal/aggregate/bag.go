@@ -6,10 +6,7 @@ import (
 )
 
 // values is the arguments of a feed's rows, packed in the one blob of each entry of a chain.
-type values struct {
-	*state.Chain
-	columns []*vector.Vector
-}
+type values struct{ *state.Chain }
 
 // end makes the result that is the first or the last value, or NULL.
 func (v *values) end(last bool) result {
@@ -28,42 +25,16 @@ func (v *values) end(last bool) result {
 	}
 }
 
-// unpack appends the values under a key to the columns.
-func (v *values) unpack(slot state.Slot, columns []*vector.Vector) {
-	for entry := v.First(slot); entry != state.None; entry = v.Next(entry) {
-		state.UnpackRow(v.Blob(entry, 0), columns)
-	}
-}
-
-// each makes a result that has emit append a value for each entry, given that entry's values.
-func (v *values) each(emit func(slot state.Slot, columns []*vector.Vector, out *vector.Vector) error) result {
-	return func(slots []state.Slot, out *vector.Vector) error {
-		for _, slot := range slots {
-			resetAll(v.columns)
-			v.unpack(slot, v.columns)
-			if err := emit(slot, v.columns, out); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-}
-
-// bag keeps the different values in ascending order, each with the number of its rows.
+// bag keeps the different values of one argument in ascending order, each with the number of its rows.
 type bag struct {
 	values
 	tree        *state.Tree
-	orders      []state.Order
 	key, packed []byte
-	counts      []int64
 }
 
 func (f *feed) bag() *bag {
 	return shared(f, "bag", func() *bag {
-		b := &bag{values: values{columns: f.newColumns()}}
-		for c := range f.types {
-			b.orders = append(b.orders, state.Order{Column: c})
-		}
+		b := new(bag)
 		f.owner.children = append(f.owner.children, func(name string) {
 			b.tree = f.owner.Table.Tree(name, state.Layout{Words: 1, Blobs: 1})
 			b.Chain = &b.tree.Chain
@@ -74,7 +45,7 @@ func (f *feed) bag() *bag {
 
 func (b *bag) add(in *rows) {
 	for i, slot := range in.slots {
-		b.key = state.AppendSortKey(b.key[:0], b.orders, in.columns, i)
+		b.key = state.AppendSortKey(b.key[:0], []state.Order{{}}, in.columns, i)
 		if in.signs[i] < 0 {
 			b.retract(b.tree.Find(slot, b.key))
 			continue
@@ -108,13 +79,4 @@ func (b *bag) merge(m merger, from accumulator) {
 			}
 		}
 	}
-}
-
-// countsOf returns the number of rows that have each value under a key. It is valid until the next call.
-func (b *bag) countsOf(slot state.Slot) []int64 {
-	b.counts = b.counts[:0]
-	for entry := b.First(slot); entry != state.None; entry = b.Next(entry) {
-		b.counts = append(b.counts, int64(b.Words(entry)[0]))
-	}
-	return b.counts
 }

@@ -49,25 +49,21 @@ func arrayAgg(f *feed, _ Call) result {
 }
 
 func collect(f *feed, _ Call) result {
-	all := f.bag()
-	return func(slots []state.Slot, out *vector.Vector) error {
-		counts := out.Children[1]
-		for _, slot := range slots {
-			start := counts.Len()
-			all.unpack(slot, out.Children[:1])
-			counts.Ints = append(counts.Ints, all.countsOf(slot)...)
-			out.EndList(start)
-		}
+	return f.tally().each(func(columns []*vector.Vector, counts []int64, out *vector.Vector) error {
+		start := out.Children[0].Len()
+		out.Children[0].AppendRange(columns[0], 0, len(counts))
+		out.Children[1].Ints = append(out.Children[1].Ints, counts...)
+		out.EndList(start)
 		return nil
-	}
+	})
 }
 
 func listAgg(f *feed, _ Call) result {
-	return f.sequence().each(func(_ state.Slot, columns []*vector.Vector, out *vector.Vector) error {
+	return f.sequence().each(func(columns []*vector.Vector, out *vector.Vector) {
 		texts, start := columns[0], len(out.Data)
 		if texts.Len() == 0 {
 			out.AppendNull()
-			return nil
+			return
 		}
 		for i := range texts.Len() {
 			switch {
@@ -79,12 +75,11 @@ func listAgg(f *feed, _ Call) result {
 			out.Data = append(out.Data, texts.Bytes(i)...)
 		}
 		out.EndBytes(start)
-		return nil
 	})
 }
 
 func jsonArrayAgg(f *feed, _ Call) result {
-	return f.sequence().each(func(_ state.Slot, columns []*vector.Vector, out *vector.Vector) error {
+	return f.sequence().each(func(columns []*vector.Vector, out *vector.Vector) {
 		start := len(out.Data)
 		out.Data = append(out.Data, '[')
 		for i := range columns[0].Len() {
@@ -95,18 +90,17 @@ func jsonArrayAgg(f *feed, _ Call) result {
 		}
 		out.Data = append(out.Data, ']')
 		out.EndBytes(start)
-		return nil
 	})
 }
 
 func jsonObjectAgg(f *feed, _ Call) result {
-	members, quoted := f.bag(), new(bytes.Buffer)
+	quoted := new(bytes.Buffer)
 	encoder := json.NewEncoder(quoted)
 	encoder.SetEscapeHTML(false)
-	return members.each(func(slot state.Slot, columns []*vector.Vector, out *vector.Vector) error {
+	return f.tally().each(func(columns []*vector.Vector, counts []int64, out *vector.Vector) error {
 		keys, start := columns[0], len(out.Data)
 		out.Data = append(out.Data, '{')
-		for i, count := range members.countsOf(slot) {
+		for i, count := range counts {
 			switch {
 			case keys.IsNull(i):
 				return errNullKey

@@ -63,7 +63,7 @@ func (d *distinct) add(input *rows) {
 	d.applyFilters(input, in)
 	if d.owner.spec.Retracts {
 		d.count(in.signs)
-		d.deleteUnused(in.signs)
+		deleteUncounted(d.set, d.entries, in.signs)
 	} else {
 		d.markSeen()
 	}
@@ -138,20 +138,6 @@ func (d *distinct) pass(in *rows) {
 		}
 		f.add(f.gather(in, share[:count]))
 	}
-}
-
-func (d *distinct) deleteUnused(signs []int8) {
-	unused := d.sources[:0]
-	for i, entry := range d.entries {
-		if signs[i] < 0 && slices.Max(d.set.Words(entry)) == 0 {
-			unused = append(unused, entry)
-		}
-	}
-	slices.Sort(unused)
-	for _, entry := range slices.Compact(unused) {
-		d.set.Delete(entry)
-	}
-	d.sources = unused
 }
 
 func (d *distinct) merge(m merger, other *distinct) {

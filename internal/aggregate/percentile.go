@@ -5,14 +5,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/runnel-sql/runnel/internal/state"
 	"github.com/runnel-sql/runnel/vector"
 )
 
 func percentile(f *feed, _ Call) result {
-	all := f.bag()
-	return all.each(func(slot state.Slot, columns []*vector.Vector, out *vector.Vector) error {
-		ranks, fractions := runningWeights(all.countsOf(slot), columns[2:]), columns[1]
+	return f.tally().each(func(columns []*vector.Vector, counts []int64, out *vector.Vector) error {
+		ranks, fractions := runningWeights(counts, columns[2:]), columns[1]
 		if len(ranks) == 0 || ranks[len(ranks)-1] == 0 || fractions.IsNull(0) {
 			out.AppendNull()
 			return nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/runnel-sql/runnel/internal/state"
+	"github.com/runnel-sql/runnel/vector"
 )
 
 // sequence keeps every value in the order of arrival. A retraction removes the earliest equal value.
@@ -14,11 +15,12 @@ type sequence struct {
 	// Otherwise byArrival has them under rising numbers, and byValue has each value followed by its number.
 	byArrival, byValue *state.Tree
 	packed             []byte
+	columns            []*vector.Vector
 }
 
 func (f *feed) sequence() *sequence {
 	return shared(f, "sequence", func() *sequence {
-		s := &sequence{values: values{columns: f.newColumns()}}
+		s := &sequence{columns: f.newColumns()}
 		f.owner.children = append(f.owner.children, func(name string) { s.declare(f.owner, name) })
 		return s
 	})
@@ -77,5 +79,24 @@ func (s *sequence) merge(m merger, from accumulator) {
 			s.packed = append(s.packed[:0], other.Blob(entry, 0)...)
 			s.appendPacked(m.into[i])
 		}
+	}
+}
+
+// unpack appends the values under a key to the columns.
+func (s *sequence) unpack(slot state.Slot, columns []*vector.Vector) {
+	for entry := s.First(slot); entry != state.None; entry = s.Next(entry) {
+		state.UnpackRow(s.Blob(entry, 0), columns)
+	}
+}
+
+// each makes a result that has emit append a value for each entry, given that entry's values.
+func (s *sequence) each(emit func(columns []*vector.Vector, out *vector.Vector)) result {
+	return func(slots []state.Slot, out *vector.Vector) error {
+		for _, slot := range slots {
+			resetAll(s.columns)
+			s.unpack(slot, s.columns)
+			emit(s.columns, out)
+		}
+		return nil
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/runnel-sql/runnel/internal/calendar"
 	"github.com/runnel-sql/runnel/internal/plan"
 	"github.com/runnel-sql/runnel/internal/syntax"
 	"github.com/runnel-sql/runnel/types"
@@ -136,9 +135,6 @@ func (s *scope) window(kind plan.WindowKind, args map[string]syntax.Expr, t type
 		}
 		if lengths[name] = length; length <= 0 && name != "OFFSET" {
 			return w, syntax.Errorf(args[name], "%s must be more than zero", where)
-		}
-		if length%calendar.Millisecond != 0 {
-			return w, syntax.Errorf(args[name], "%s must be whole milliseconds", where)
 		}
 	}
 	w.Size, w.Offset = cmp.Or(lengths["SIZE"], lengths["GAP"]), lengths["OFFSET"]

@@ -32,8 +32,7 @@ func (m *timers) chainAt(time int64, create bool) Slot {
 	chain := m.chains.FindOne(&m.key, 0)
 	if chain == None && create {
 		chain, _ = m.chains.UpsertOne(&m.key, 0)
-		m.times = append(m.times, time)
-		heap.Fix(&m.times, len(m.times)-1)
+		m.pushTime(time)
 	}
 	m.lastTime, m.lastChain = time, chain
 	return chain
@@ -90,9 +89,7 @@ func (t *Table) NextTimer() (time int64, found bool) {
 		if m.first(chain) != None {
 			return m.times[0], true
 		}
-		m.chains.Delete(chain)
-		m.lastChain = None
-		heap.Pop(&m.times)
+		m.popTime()
 	}
 	return 0, false
 }
@@ -150,7 +147,35 @@ func (t *Table) DueAt(time int64, after Slot, limit int, slots []Slot) []Slot {
 func (t *Table) DueTimes(upTo int64, times []int64) []int64 {
 	times = t.timers.times.appendUpTo(times[:0], 0, upTo)
 	slices.Sort(times)
-	return slices.DeleteFunc(times, func(time int64) bool { return t.FirstDueAt(time) == None })
+	listed := len(times)
+	if times = slices.DeleteFunc(times, func(time int64) bool { return t.FirstDueAt(time) == None }); len(times) < listed {
+		t.timers.keepOnly(times, listed)
+	}
+	return times
+}
+
+// keepOnly forgets the n earliest times except for those that are kept, so that no later call passes them again.
+func (m *timers) keepOnly(kept []int64, n int) {
+	for range n {
+		m.popTime()
+	}
+	for _, time := range kept {
+		m.pushTime(time)
+	}
+}
+
+func (m *timers) pushTime(time int64) {
+	m.times = append(m.times, time)
+	heap.Fix(&m.times, len(m.times)-1)
+}
+
+// popTime takes the earliest time off the heap, and deletes its chain if that is empty.
+func (m *timers) popTime() {
+	if chain := m.chainAt(m.times[0], false); m.first(chain) == None {
+		m.chains.Delete(chain)
+		m.lastChain = None
+	}
+	heap.Pop(&m.times)
 }
 
 func (h timeHeap) appendUpTo(times []int64, node int, upTo int64) []int64 {

@@ -79,7 +79,7 @@ func (c *clock) rejectNulls(b *vector.Batch, column TimeColumn) error {
 			continue
 		}
 		raw := operator.RowText(b, row)
-		if err := c.ctx.Reject(&connector.BadRecord{Place: "the row " + string(raw), Field: column.Name, Cause: errNullTime, Raw: raw}); err != nil {
+		if err := c.ctx.Reject(&connector.BadRecord{Field: column.Name, Cause: errNullTime, Raw: raw}); err != nil {
 			return err
 		}
 	}

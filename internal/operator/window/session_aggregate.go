@@ -23,7 +23,7 @@ type sessionAggregate struct {
 func newSessionAggregate(ctx *operator.Context, spec Aggregate, time TimeColumn) operator.Keyed {
 	s := &sessionAggregate{idColumn: vector.New(types.Of(types.BigInt)), oneID: vector.New(types.Of(types.BigInt))}
 	s.init(ctx, spec.Window, time, state.Layout{})
-	s.join = s.merge
+	s.join, s.ordered = s.merge, spec.Ordered()
 	s.totals = aggregate.Stored(spec.Spec, ctx.State, "totals", state.Layout{})
 	s.output = newOutput(&s.clock, spec)
 	return s.drive(s, 0)

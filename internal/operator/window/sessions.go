@@ -27,6 +27,8 @@ type sessions struct {
 	open   *state.Tree
 	// join, if set, is told that the session with the id from has become part of into.
 	join func(owner state.Slot, into, from int64)
+	// ordered says that from must be the later of the two.
+	ordered bool
 
 	late   operator.LateFilter
 	slots  []state.Slot
@@ -124,7 +126,7 @@ func (s *sessions) add(owner state.Slot, t int64) bool {
 	case session != state.None:
 		oldStart, oldEnd := s.bounds(session)
 		if start, end = min(start, oldStart), max(end, oldEnd); end > oldEnd {
-			end = s.joinNext(owner, session, end)
+			session, end = s.joinNext(owner, session, end)
 		}
 		s.open.Touch(session)
 	case end <= s.closed:
@@ -141,22 +143,27 @@ func (s *sessions) add(owner state.Slot, t int64) bool {
 	return true
 }
 
-// joinNext takes in the next session if this one, growing to end, reaches it. It returns the new end.
-func (s *sessions) joinNext(owner, session state.Slot, end int64) int64 {
+// joinNext makes one of a session and the next, if by growing to end it reaches that. It returns the
+// session that is left, and its end.
+func (s *sessions) joinNext(owner, session state.Slot, end int64) (state.Slot, int64) {
 	next := s.open.Next(session)
 	if next == state.None {
-		return end
+		return session, end
 	}
 	nextStart, nextEnd := s.bounds(next)
 	if end < nextStart {
-		return end
+		return session, end
+	}
+	// Moving the shorter into the longer keeps a large session from being moved again and again.
+	if start, _ := s.bounds(session); !s.ordered && nextEnd-nextStart > end-start {
+		session, next = next, session
 	}
 	if s.join != nil {
 		s.join(owner, s.id(session), s.id(next))
 		s.joined = true
 	}
 	s.open.Delete(next)
-	return nextEnd
+	return session, nextEnd
 }
 
 // closeEach removes the sessions that end at or before upTo, and first shows each to closing.
