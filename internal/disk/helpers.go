@@ -61,6 +61,15 @@ func ReadFile(fsys FS, path string) ([]byte, error) {
 	return content.Bytes(), cmp.Or(err, file.Close())
 }
 
+// SyncFile makes durable what has been written to a file that is now closed.
+func SyncFile(fsys FS, path string) error {
+	file, err := fsys.Append(path)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(file.Sync(), file.Close())
+}
+
 // MkdirAll durably makes a folder and those above it.
 func MkdirAll(fsys FS, path string) error {
 	if info, err := fsys.Stat(path); err == nil && info.IsDir() {

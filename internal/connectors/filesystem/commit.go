@@ -5,18 +5,22 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/runnel-sql/runnel/internal/disk"
 	"github.com/runnel-sql/runnel/internal/stored"
 )
 
 const (
-	storedVersion = 1
-	ledgerName    = "ledger"
+	storedVersion   = 1
+	ledgerName      = "ledger"
+	concurrentSyncs = 16
 )
 
 // prepared is a writer's pending output.
@@ -171,16 +175,25 @@ func (w *writing) renameAll(files []string) error {
 	return w.syncFolders(files)
 }
 
+// syncFolders syncs the files' folders, and those above them up to the table's.
 func (w *writing) syncFolders(files []string) error {
-	if len(files) == 0 {
-		return nil
-	}
-	for _, folder := range w.foldersOf(files) {
-		if err := w.disk.SyncDir(filepath.Join(w.path, folder)); err != nil {
-			return err
+	folders := map[string]bool{}
+	for _, file := range files {
+		for folder := filepath.Dir(file); !folders[folder]; folder = filepath.Dir(folder) {
+			folders[folder] = true
 		}
 	}
-	return nil
+	return syncEach(slices.Collect(maps.Keys(folders)), func(folder string) error { return w.disk.SyncDir(filepath.Join(w.path, folder)) })
+}
+
+// syncEach runs several syncs at once, which lets the file system serve them together.
+func syncEach(paths []string, sync func(path string) error) error {
+	var syncs errgroup.Group
+	syncs.SetLimit(concurrentSyncs)
+	for _, path := range paths {
+		syncs.Go(func() error { return sync(path) })
+	}
+	return syncs.Wait()
 }
 
 // removeOthers empties the partitions of all that is visible and that this job did not write.

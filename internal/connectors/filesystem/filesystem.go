@@ -26,7 +26,7 @@ var (
 	rollSize = option.Size("sink.rolling-policy.file-size").Default("128mb").Doc("The size after which a new file is begun.")
 	rollAge  = option.Duration("sink.rolling-policy.rollover-interval").Default("30 min").
 			Doc("The age after which a new file is begun. Every checkpoint begins new files too.")
-	maxOpenParts = option.Int("sink.max-open-partitions", 1, 1<<20).Default("1024").
+	maxOpenParts = option.Int("sink.max-open-partitions", 1, 1<<20).Default("65536").
 			Doc("How many partitions a writer keeps an unfinished file for. Not a Flink option.")
 )
 

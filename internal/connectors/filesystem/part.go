@@ -3,7 +3,10 @@ package filesystem
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"io/fs"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/klauspost/compress/gzip"
@@ -16,7 +19,7 @@ import (
 // A writer's files share its buffer space, within these bounds for each.
 const (
 	writerBufferBytes  = 16 << 20
-	minPartBufferBytes = 16 << 10
+	minPartBufferBytes = 4 << 10
 	maxPartBufferBytes = 1 << 20
 )
 
@@ -44,14 +47,14 @@ func (p *part) Write(data []byte) (int, error) {
 	if len(p.buffer) < min(max(share, minPartBufferBytes), maxPartBufferBytes) {
 		return len(data), nil
 	}
-	err := p.flush(false)
+	err := p.flush()
 	if cap(p.buffer) > 4*share {
 		p.buffer = nil
 	}
 	return len(data), err
 }
 
-func (p *part) flush(durably bool) (err error) {
+func (p *part) flush() (err error) {
 	w, block := p.writer, p.buffer
 	if w.compress != nil && len(block) > 0 {
 		if w.compressed, err = w.compress(w.compressed[:0], block); err != nil {
@@ -63,9 +66,7 @@ func (p *part) flush(durably bool) (err error) {
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(block); err == nil && durably {
-		err = file.Sync()
-	}
+	_, err = file.Write(block)
 	p.flushed, p.buffer = p.flushed+int64(len(block)), p.buffer[:0]
 	return cmp.Or(err, file.Close())
 }
@@ -77,8 +78,14 @@ func (p *part) open() (disk.File, error) {
 		return w.disk.Append(path)
 	}
 	p.created, w.unprepared = true, append(w.unprepared, p.file)
-	if err := disk.MkdirAll(w.disk, filepath.Dir(path)); err != nil {
-		return nil, err
+	folder := w.path
+	for name := range strings.SplitSeq(p.folder, string(filepath.Separator)) {
+		if folder = filepath.Join(folder, name); name == "" {
+			continue
+		}
+		if err := w.disk.Mkdir(folder); err != nil && !errors.Is(err, fs.ErrExist) {
+			return nil, err
+		}
 	}
 	return w.disk.Create(path)
 }

@@ -76,6 +76,19 @@ func TestPartitionValuesStayData(t *testing.T) {
 	}
 }
 
+func TestInterleavedPartitionsGetOneFileEach(t *testing.T) {
+	table := partitioned(t)
+	rows := numbers(1500)
+	for i := range rows {
+		rows[i] += "|1"
+	}
+	b := batchOf(t, rows...)
+	ct.Check(t, ct.WriteAll(disk.With(t.Context(), &disk.Faulty{}), Connector, table, connector.Load{}, b, b))
+	if files := len(filesWith("")); files != len(rows) {
+		t.Errorf("got %d files", files)
+	}
+}
+
 func TestTypedPartitionsReadBack(t *testing.T) {
 	t.Chdir(t.TempDir())
 	columns := []types.Field{

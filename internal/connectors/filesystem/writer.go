@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/runnel-sql/runnel/connector"
+	"github.com/runnel-sql/runnel/internal/disk"
 	"github.com/runnel-sql/runnel/internal/stored"
 	"github.com/runnel-sql/runnel/vector"
 )
@@ -155,9 +156,11 @@ func (w *writer) partIn(folder string) (*part, error) {
 		return p, nil
 	}
 	if len(w.parts) >= w.maxParts {
-		stalest := slices.MinFunc(slices.Collect(maps.Values(w.parts)), func(a, b *part) int { return a.lastWrite - b.lastWrite })
-		if err := w.finish(stalest); err != nil {
-			return nil, err
+		stalest := slices.SortedFunc(maps.Values(w.parts), func(a, b *part) int { return a.lastWrite - b.lastWrite })
+		for _, p := range stalest[:1+len(stalest)/8] { // Several, so that the sort is rare.
+			if err := w.finish(p); err != nil {
+				return nil, err
+			}
 		}
 	}
 	name := fmt.Sprintf("%s%s-%d-%06d.%s", w.prefix, w.run, w.index, w.begun, w.extension)
@@ -169,14 +172,14 @@ func (w *writer) partIn(folder string) (*part, error) {
 	return p, err
 }
 
-// finish makes a file complete and durable, unless it has no rows.
+// finish completes a file, unless it has no rows.
 func (w *writer) finish(p *part) error {
 	delete(w.parts, p.folder)
 	if err := p.encoder.Close(); err != nil {
 		return err
 	}
 	if p.rows > 0 {
-		return p.flush(true)
+		return p.flush()
 	}
 	if !p.created {
 		return nil
@@ -205,6 +208,9 @@ func (w *writer) finishAll() error {
 		if err := w.finish(p); err != nil {
 			return err
 		}
+	}
+	if err := syncEach(w.unprepared, func(file string) error { return disk.SyncFile(w.disk, w.hiddenPath(file)) }); err != nil {
+		return err
 	}
 	return w.syncFolders(w.unprepared)
 }

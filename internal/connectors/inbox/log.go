@@ -79,11 +79,7 @@ func (l *log) findEnd(notify func(string)) error {
 	} else if !errors.Is(err, io.EOF) {
 		return err
 	}
-	file, err := l.disk.Append(l.path(last))
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
+	return disk.SyncFile(l.disk, l.path(last))
 }
 
 // append durably adds the frames of count entries.
