@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/runnel-sql/runnel/connector"
 )
@@ -147,6 +148,46 @@ func TestAFailedScriptResumesAfterItsFinishedInserts(t *testing.T) {
 	}
 	if got := runnel(t, script, "run", "-", "-o", "csv"); got.stdout != "n\n11\n" {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAStoppedStreamExitsCleanlyAndResumes(t *testing.T) {
+	inScratch(t)
+	script := "SET 'pipeline.name' = 'ticker';" + endless + outTable + "INSERT INTO out TABLE ticks"
+	for _, message := range []string{"(stopped)", "resuming"} {
+		ended := make(chan outcome, 1)
+		go func() { ended <- runnel(t, script, "run", "-") }()
+		for len(ended) == 0 && !strings.Contains(runnel(t, "", "job", "list").stdout, "running") {
+			time.Sleep(time.Millisecond)
+		}
+		if got := runnel(t, "", "job", "stop", "ticker"); got.status != 0 {
+			t.Fatalf("got %+v", got)
+		}
+		if got := <-ended; got.status != 0 || !strings.Contains(got.stderr, message) {
+			t.Errorf("got %+v, want %q", got, message)
+		}
+	}
+}
+
+func TestSetAndReset(t *testing.T) {
+	inScratch(t)
+	const script = "SET 'parallelism.default' = '2'; SET 'pipeline.name' = 'a'; SET; RESET 'parallelism.default'; SET; RESET; SET"
+	got := runnel(t, script, "run", "-", "-o", "csv", "--set", "parallelism.default=1")
+	want := "key,value parallelism.default,2 pipeline.name,a key,value parallelism.default,1 pipeline.name,a key,value parallelism.default,1 "
+	if strings.ReplaceAll(got.stdout, "\n", " ") != want {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestShowCreateGivesADefinitionThatShowsTheSame(t *testing.T) {
+	inScratch(t)
+	first := runnel(t, `CREATE TEMPORARY TABLE t (a INT COMMENT 'it''s', ts TIMESTAMP(3) METADATA FROM 'x' VIRTUAL, b AS a + 1,
+		WATERMARK FOR ts AS ts, PRIMARY KEY (a) NOT ENFORCED) PARTITIONED BY (a) WITH ('k' = 'v'); SHOW CREATE TABLE t`, "run", "-")
+	second := runnel(t, first.stdout+"; SHOW CREATE TABLE t", "run", "-")
+	for _, part := range []string{"TEMPORARY", "'it''s'", "FROM 'x' VIRTUAL", "AS a + 1", "WATERMARK", "PRIMARY KEY", "PARTITIONED", "'k' = 'v'"} {
+		if first != second || !strings.Contains(first.stdout, part) {
+			t.Fatalf("want %s in both %+v and %+v", part, first, second)
+		}
 	}
 }
 

@@ -2,14 +2,10 @@
 package config
 
 import (
-	"errors"
 	"math"
-	"regexp"
-	"strconv"
-	"strings"
 	"time"
-	_ "time/tzdata" // so that zones work on machines without a zone database
 
+	"github.com/runnel-sql/runnel/internal/calendar"
 	"github.com/runnel-sql/runnel/option"
 )
 
@@ -30,7 +26,7 @@ var (
 			Doc("How many workers a job has. By default, one for each processor.")
 	TableParallelism = option.Int("table.exec.resource.default-parallelism", -1, maxParallelism).Default("-1").
 				Doc("Overrides `parallelism.default` if it is positive.")
-	Zone = option.New("table.local-time-zone", "time zone", ParseZone).Default("default").
+	Zone = option.New("table.local-time-zone", "time zone", parseZone).Default("default").
 		Doc("The job's time zone: a name such as `Europe/Berlin`, or an offset such as `GMT+08:00`. `default` is the machine's.")
 	Name = option.String("pipeline.name").
 		Doc("The name under which a script's progress is kept. By default a script is known by its path and working directory.")
@@ -96,23 +92,9 @@ var Keys = option.Spec{
 	FailureRateDelay, BackoffInitial, BackoffMax, BackoffMultiplier, BackoffJitter, BackoffReset, BackoffAttempts,
 }
 
-// ParseZone reads a time zone as Flink names it.
-func ParseZone(name string) (*time.Location, error) {
-	switch name {
-	case "default":
+func parseZone(name string) (*time.Location, error) {
+	if name == "default" {
 		return time.Local, nil
-	case "UTC", "Z":
-		return time.UTC, nil
 	}
-	offset := regexp.MustCompile(`^(?:GMT|UTC)?([+-])(1[0-8]|0?\d)(?::?([0-5]\d))?$`)
-	if parts := offset.FindStringSubmatch(name); parts != nil {
-		hours, _ := strconv.Atoi(parts[1] + parts[2])
-		minutes, _ := strconv.Atoi(parts[1] + "0" + parts[3])
-		return time.FixedZone(name, (hours*60+minutes)*60), nil
-	}
-	zone, err := time.LoadLocation(name)
-	if err != nil || strings.TrimSpace(name) == "" {
-		return nil, errors.New("expected a zone such as 'UTC', 'Europe/Berlin' or 'GMT+08:00'")
-	}
-	return zone, nil
+	return calendar.LoadZone(name)
 }

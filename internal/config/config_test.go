@@ -19,7 +19,7 @@ func TestWith(t *testing.T) {
 		{"table.exec.mini-batch.enabeld", "true", `did you mean "table.exec.mini-batch.enabled"?`},
 		{"taskmanger.numberOfTaskSlots", "1", `did you mean "taskmanager.numberOfTaskSlots"?`},
 		{"execution.runtime-mode", "streamin", `did you mean "streaming"?`},
-		{"table.local-time-zone", "Mars/Olympus", "expected a zone"},
+		{"table.local-time-zone", "Mars/Olympus", "unknown time zone"},
 	} {
 		_, err := With(nil, c.key, c.value)
 		if (err == nil) != (c.wantError == "") || err != nil && !strings.Contains(err.Error(), c.wantError) {
@@ -47,7 +47,7 @@ func TestDefaultsAreValid(t *testing.T) {
 
 func TestParseZone(t *testing.T) {
 	for name, want := range map[string]int{"UTC": 0, "GMT+08:00": 480, "GMT-00:30": -30, "-3": -180, "Asia/Kolkata": 330} {
-		zone, err := ParseZone(name)
+		zone, err := parseZone(name)
 		if err != nil {
 			t.Fatal(err)
 		}

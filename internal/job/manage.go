@@ -121,7 +121,17 @@ func (h Home) Stop(ctx context.Context, job Info) error {
 	if err := putMessage(h.job(job.Key), stopName, true); err != nil {
 		return err
 	}
-	if err := await(ctx, func() bool { return !h.isRunning(job.Key) }); err != nil {
+	stopped := func() bool {
+		if !h.isRunning(job.Key) {
+			return true
+		}
+		// A job that is just starting discards requests, as left over from an earlier run.
+		if !readMessage(h.job(job.Key), stopName, new(bool)) {
+			_ = putMessage(h.job(job.Key), stopName, true)
+		}
+		return false
+	}
+	if err := await(ctx, stopped); err != nil {
 		return err
 	}
 	if failure := h.describe(job.Key).Status.Failure; failure != "" {

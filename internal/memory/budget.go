@@ -3,6 +3,7 @@ package memory
 import (
 	"fmt"
 	"os"
+	"sync"
 	"sync/atomic"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -30,13 +31,13 @@ type region struct {
 func NewBudget(limit int64, dir string) *Budget { return &Budget{limit: limit, dir: dir} }
 
 // DefaultLimit is half of the container's memory or else the machine's, or zero if that is unknown.
-func DefaultLimit() int64 {
+var DefaultLimit = sync.OnceValue(func() int64 {
 	machine, _ := memlimit.FromSystem()
 	if container, err := memlimit.FromCgroup(); err == nil && container < machine {
 		return int64(container / 2)
 	}
 	return int64(machine / 2)
-}
+})
 
 // window is the part of the limit that is kept for the pages of spilled regions.
 func (b *Budget) window() int64 { return b.limit / 3 }

@@ -25,19 +25,6 @@ func Parse(name, text string) ([]Statement, error) {
 	return statements, nil
 }
 
-// ParseExpr parses text that is one expression.
-func ParseExpr(name, text string) (Expr, error) {
-	p := newParser(name, text)
-	e := p.expr()
-	if !p.atEnd() {
-		p.unexpected("the end of the expression")
-	}
-	if p.err != nil {
-		return nil, p.err
-	}
-	return e, nil
-}
-
 // Unfinished reports whether text stops inside a statement, a quote or a comment, so that a shell
 // should read another line.
 func Unfinished(text string) bool {

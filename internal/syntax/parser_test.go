@@ -91,8 +91,9 @@ func TestExpressions(t *testing.T) {
 		{`e'\x61\141\u0061\n\\'`, `5"aaa\n\\"`},
 		{"x'4869'", `6"Hi"`},
 	} {
-		if e, err := ParseExpr("test", c[0]); err != nil || dump(e) != c[1] {
-			t.Errorf("%s\n got %s, %v\nwant %s", c[0], dump([]any{e}), err, c[1])
+		p := newParser("test", c[0])
+		if got := dump(p.expr()); p.err != nil || !p.atEnd() || got != c[1] {
+			t.Errorf("%s\n got %s, %v\nwant %s", c[0], got, p.err, c[1])
 		}
 	}
 }
@@ -176,6 +177,12 @@ func TestUnfinished(t *testing.T) {
 		if got := Unfinished(text); got != want {
 			t.Errorf("Unfinished(%q) = %v", text, got)
 		}
+	}
+}
+
+func TestOneLine(t *testing.T) {
+	if got, want := OneLine(" SELECT a, -- note\n  '--  x'/* y */FROM t;\n"), "SELECT a, '--  x' FROM t;"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
