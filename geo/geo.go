@@ -1,10 +1,7 @@
 // Package geo has the geometry behind HERE_TILE and GEO_DISTANCE. Coordinates are degrees.
 package geo
 
-import (
-	"errors"
-	"math"
-)
+import "errors"
 
 // The errors of coordinates and levels that are out of range.
 var (
@@ -19,9 +16,9 @@ type Point struct{ Lat, Lon float64 }
 // Check returns ErrLatitude or ErrLongitude if p is no place, as with NaN.
 func (p Point) Check() error {
 	switch {
-	case math.Abs(p.Lat) <= 90 && math.Abs(p.Lon) <= 180:
+	case -90 <= p.Lat && p.Lat <= 90 && -180 <= p.Lon && p.Lon <= 180:
 		return nil
-	case math.Abs(p.Lat) <= 90:
+	case -90 <= p.Lat && p.Lat <= 90:
 		return ErrLongitude
 	}
 	return ErrLatitude

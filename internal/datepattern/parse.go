@@ -59,7 +59,8 @@ func (p *Pattern) parseSection(f *fields, first int) (end int, ok bool) {
 			ok = ok && p.parseToken(f, end)
 			continue
 		}
-		before, matched := *f, false
+		before := *f
+		var matched bool
 		if end, matched = p.parseSection(f, end+1); !matched {
 			*f = before
 		}

@@ -15,7 +15,7 @@ func geoFunctions() []*Function {
 			Name: "HERE_TILE", Doc: "The key of the HERE tile that holds a point, at a level from 0 to 30. A coordinate out of range is an error.",
 			Example: "HERE_TILE(52.52, 13.405, 14)", Gives: "377894444",
 			Overloads: []Overload{{
-				Params: "lat DOUBLE, lon DOUBLE, level INTEGER", Returns: returns(bigintType), CanFail: true, Build: stateless(tiles),
+				Params: "lat DOUBLE, lon DOUBLE, level INTEGER", Returns: returns(bigintType), CanFail: true, Build: buildTiles,
 			}},
 		},
 		{
@@ -29,14 +29,21 @@ func geoFunctions() []*Function {
 	}
 }
 
-func tiles(args []*vector.Vector, out *vector.Vector, n int) (err error) {
-	lats, lons, levels, results := args[0].Floats[:n], args[1].Floats[:n], args[2].Ints[:n], resultsOf[int64](out, n)[:n]
-	for i := range results {
-		if results[i], err = geo.Tile(geo.Point{Lat: lats[i], Lon: lons[i]}, int(levels[i])); err != nil {
-			return failAt(i, err)
+// buildTiles does a batch in one run if the level is constant, and otherwise row by row.
+func buildTiles(s *Site) (Kernel, error) {
+	oneLevel := s.Constant(2) != nil
+	return func(args []*vector.Vector, out *vector.Vector, n int) error {
+		run, keys := 1, resultsOf[int64](out, n)
+		if oneLevel {
+			run = n
 		}
-	}
-	return nil
+		for i := 0; i < n; i += run {
+			if done, err := geo.Tiles(keys[i:i+run], args[0].Floats[i:], args[1].Floats[i:], int(args[2].Ints[i])); err != nil {
+				return failAt(i+done, err)
+			}
+		}
+		return nil
+	}, nil
 }
 
 func pointAt(args []*vector.Vector, i int) geo.Point {

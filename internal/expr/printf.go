@@ -122,7 +122,8 @@ func (f *formatter) row(dst []byte, args []*vector.Vector, i int) ([]byte, error
 		if dst = append(dst, d.before...); d.arg >= len(args) {
 			return nil, errNull
 		}
-		start, ok := len(dst), false
+		start := len(dst)
+		var ok bool
 		if dst, ok = f.convert(dst, d, args[d.arg], i); !ok {
 			return nil, errNull
 		}

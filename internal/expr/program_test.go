@@ -119,7 +119,7 @@ func TestBatchesAgreeWithSingleRows(t *testing.T) {
 		"CAST(points AS VARCHAR(9))", "CAST(lt AS TIMESTAMP(3)) < ts", "CAST(ts AS TIMESTAMP_LTZ(9)) = lt",
 		"DATE_FORMAT(ts, 'dd HH')", "DATE_FORMAT(CAST(lt AS TIMESTAMP_LTZ(3)), 'HH:mm')", "DATE_FORMAT(lt, s)",
 		"CEIL(lt TO HOUR)", "TIMESTAMPADD(MONTH, i, lt)", "ts - INTERVAL '4' SECOND", "TO_TIMESTAMP_LTZ(b, 0)",
-		"HERE_TILE(lat, lon, i)", "GEO_DISTANCE(lat, lon, 52.5, 52.5) <= 30000", "30000 < GEO_DISTANCE(52.5, 52.5, lat * j, lon)",
+		"HERE_TILE(lat, lon, i)", "HERE_TILE(lat * j, lon, 20)", "GEO_DISTANCE(lat, lon, 52.5, 52.5) <= 30000", "30000 < GEO_DISTANCE(52.5, 52.5, lat * j, lon)",
 	} {
 		e := mustBind(t, env, sql)
 		program, err := expr.Compile(env, []expr.Expr{e})

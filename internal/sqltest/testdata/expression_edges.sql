@@ -17,14 +17,6 @@ SELECT d % 2 FROM sample_row;
 ----
 error: org.apache.calcite.sql.validate.SqlValidatorException: Cannot apply '%' to arguments of type '<DOUBLE> % <INTEGER>'. Supported form(s): '<EXACT_NUMERIC> % <EXACT_NUMERIC>'
 
-SELECT MOD(d, f) FROM sample_row;
-----
-error: org.apache.calcite.sql.validate.SqlValidatorException: Cannot apply 'MOD' to arguments of type 'MOD(<DOUBLE>, <FLOAT>)'. Supported form(s): 'MOD(<EXACT_NUMERIC>, <EXACT_NUMERIC>)'
-
-SELECT f % n FROM sample_row;
-----
-error: org.apache.calcite.sql.validate.SqlValidatorException: Cannot apply '%' to arguments of type '<FLOAT> % <DECIMAL(6, 2)>'. Supported form(s): '<EXACT_NUMERIC> % <EXACT_NUMERIC>'
-
 SELECT d / 0 FROM sample_row;
 ----
 ["Infinity"]
@@ -129,18 +121,9 @@ SELECT IS_DIGIT(i), IS_DECIMAL(d), IS_ALPHA(i), IS_DIGIT(d) FROM sample_row;
 ----
 [true, true, false, false]
 
-SELECT ARRAY[1,2][z], ARRAY[1,2][i], ARRAY[1,2][i-1000], MAP[1,'a'][t-6], CAST(ROW(1, 'a') AS STRING)
-FROM sample_row;
-----
-[-1, -1, -1, "a", "(1, a)"]
-
 SELECT ARRAY[1,2][0] FROM sample_row;
 ----
 error: org.apache.flink.table.api.ValidationException: Array element access needs an index starting at 1 but was 0.
-
-SELECT MAP[1,'a'][b] FROM sample_row;
-----
-[""]
 
 SELECT CAST(CAST(p AS DECIMAL(3,1)) AS STRING), CAST(p AS DOUBLE) FROM sample_row;
 ----

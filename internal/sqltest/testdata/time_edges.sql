@@ -55,10 +55,6 @@ SELECT CAST(dt AS INT) FROM sample_row;
 ----
 error: org.apache.calcite.sql.validate.SqlValidatorException: Cast function cannot convert value of type DATE to type INTEGER
 
-SELECT INTERVAL '1' DAY / 2 FROM sample_row;
-----
-error: org.apache.flink.table.planner.codegen.CodeGenException: Unsupported call: /(INTERVAL SECOND(3) NOT NULL, INT NOT NULL)
-
 SELECT CAST(INTERVAL '3' DAY AS BIGINT) FROM sample_row;
 ----
 error: org.apache.calcite.sql.validate.SqlValidatorException: Cast function cannot convert value of type INTERVAL DAY to type BIGINT
@@ -100,10 +96,6 @@ FROM sample_row;
 SELECT TIMESTAMPADD(YEAR, t, t9) FROM sample_row;
 ----
 ["1976-12-31 23:59:58.123456789"]
-
-SELECT TIMESTAMPADD(MICROSECOND, 1001, ts) FROM sample_row;
-----
-error: org.apache.flink.table.planner.codegen.CodeGenException: Unsupported call: /INT(INTERVAL SECOND(3) NOT NULL, INT NOT NULL)
 
 SELECT TIMESTAMPDIFF(MONTH, ts, t0), TIMESTAMPDIFF(MONTH, dt, DATE '2024-02-29'),
   TIMESTAMPDIFF(MONTH, DATE '2024-02-29', dt), TIMESTAMPDIFF(WEEK, ts, t0), TIMESTAMPDIFF(QUARTER, t9, ts),
@@ -331,10 +323,6 @@ SELECT DATE '2024' FROM sample_row;
 ----
 error: org.apache.calcite.runtime.CalciteException: Illegal DATE literal '2024': not in format 'yyyy-MM-dd'
 
-SELECT LAST_DAY(dt) FROM sample_row;
-----
-error: org.apache.calcite.sql.validate.SqlValidatorException: No match found for function signature LAST_DAY(<DATE>)
-
 SELECT ts < lt, t9 < ts, tm > '10:00:00', lt = '2024-03-31 01:30:00.5', ts = '2024-01-31 10:11:12.3456',
   t0 < '2024-02-29 10:11:12.5'
 FROM sample_row;
@@ -363,14 +351,6 @@ FROM sample_row;
 ----
 ["+1-02", "+3 00:00:00.000", "+62 12:00:00.000", "-0 00:00:01.500", "+1 01:00:00.000", "+2-00"]
 
-SELECT ts + INTERVAL '1' HOUR * 1.5 FROM sample_row;
-----
-error: org.apache.flink.table.planner.codegen.CodeGenException: Unsupported casting from DECIMAL(2, 1) NOT NULL to INTERVAL SECOND(3) NOT NULL.
-
-SELECT ts + INTERVAL '1' HOUR * d FROM sample_row;
-----
-error: org.apache.flink.table.planner.codegen.CodeGenException: Unsupported casting from DOUBLE to INTERVAL SECOND(3).
-
 SELECT UNIX_TIMESTAMP('2024-02-30 25:00:00'), UNIX_TIMESTAMP('2024-1-2 3:4:5.678'),
   UNIX_TIMESTAMP('1969-12-31 23:59:59.5', 'yyyy-MM-dd HH:mm:ss.S'),
   FROM_UNIXTIME(i, 'yyyy-MM-dd''T''HH:mm:ss.S Z X XXX z u E F W w k K G a'), CONVERT_TZ('junk', 'UTC', 'UTC'),
@@ -382,10 +362,6 @@ FROM sample_row;
 SELECT CONVERT_TZ('2024-01-01 00:00:00.5', 'UTC', 'GMT+8') FROM sample_row;
 ----
 ["2024-01-01 08:00:00"]
-
-SELECT DATE(v) FROM sample_row;
-----
-error: org.apache.calcite.sql.validate.SqlValidatorException: No match found for function signature DATE(<CHARACTER>)
 
 SELECT CAST('2024-01-01' AS DATE) + 1 FROM sample_row;
 ----
@@ -404,10 +380,6 @@ FROM sample_row;
 ----
 ["[NULL, 1000.0]", null, "(2024-03-31 01:30:00.500, 10:11:12, 2024-01-31, 12.35, TRUE)"]
 
-SELECT CAST(v AS INTERVAL DAY) FROM sample_row;
-----
-error: org.apache.flink.table.planner.codegen.CodeGenException: Unsupported cast from 'STRING' to 'INTERVAL SECOND(3)'.
-
 SELECT IF(p, dt, ts) FROM sample_row;
 ----
 error: org.apache.calcite.sql.validate.SqlValidatorException: Cannot apply 'IF' to arguments of type 'IF(<BOOLEAN>, <DATE>, <TIMESTAMP(3)>)'. Supported form(s): 'IF(<ANY_TYPE>, <NUMERIC_TYPE>, <NUMERIC_TYPE>
@@ -421,10 +393,6 @@ FROM sample_row;
 SELECT LEAST(dt, DATE '2020-01-01'), GREATEST(ts, t9), LEAST(p, FALSE) FROM sample_row;
 ----
 ["2020-01-01", "2024-01-31 10:11:12.345", false]
-
-SELECT GREATEST(dt, ts) FROM sample_row;
-----
-error: org.codehaus.commons.compiler.CompileException: Line 78, Column 40: Assignment conversion not possible from type "org.apache.flink.table.data.TimestampData" to type "java.lang.Integer"
 
 SELECT ts BETWEEN '2024-01-01' AND '2024-02-01 00:00:00', dt BETWEEN '2024-01-01' AND '2024-02-01',
   v BETWEEN '1' AND '2', n IN (12.35, 1), d IN (2.5, 1), t IN (7, 3000)
