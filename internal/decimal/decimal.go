@@ -73,13 +73,6 @@ func Add(a, b vector.Wide) (vector.Wide, bool) {
 	return vector.Wide{Lo: lo, Hi: hi}, (a.Hi^hi)&(b.Hi^hi) >= 0
 }
 
-// Sub returns a - b, which have one scale.
-func Sub(a, b vector.Wide) (vector.Wide, bool) {
-	lo, borrow := bits.Sub64(a.Lo, b.Lo, 0)
-	hi := a.Hi - b.Hi - int64(borrow)
-	return vector.Wide{Lo: lo, Hi: hi}, (a.Hi^b.Hi)&(a.Hi^hi) >= 0
-}
-
 // MulInt64 returns the exact product of two integers.
 func MulInt64(a, b int64) vector.Wide {
 	hi, lo := bits.Mul64(uint64(a), uint64(b))

@@ -78,9 +78,6 @@ func TestAddDetectsOverflow(t *testing.T) {
 	if _, ok := Add(half, half); ok {
 		t.Error("2^127 fits")
 	}
-	if _, ok := Sub(half, Neg(half)); ok {
-		t.Error("2^127 fits as a difference")
-	}
 }
 
 func TestParse(t *testing.T) {

@@ -109,23 +109,6 @@ func map1[A scalar, R fixed](f func(A) (R, error)) Kernel {
 	}
 }
 
-// map2 is map1 for two arguments.
-func map2[A, B scalar, R fixed](f func(A, B) (R, error)) Kernel {
-	var first reader[A]
-	var second reader[B]
-	return func(args []*vector.Vector, out *vector.Vector, n int) (err error) {
-		a, b, results := first.read(args[0]), second.read(args[1]), resultsOf[R](out, n)
-		for i := range results {
-			if results[i], err = f(a[i], b[i]); err != nil {
-				if err = settle(out, i, err); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	}
-}
-
 // mapRows computes a fixed-width value from row i of any arguments.
 func mapRows[R fixed](f func(args []*vector.Vector, i int) (R, error)) Kernel {
 	return func(args []*vector.Vector, out *vector.Vector, n int) (err error) {

@@ -24,6 +24,15 @@ error that names the expression and its values.
 In a signature, INTEGER is any integer type, DOUBLE any number, TIMESTAMP includes TIMESTAMP_LTZ, and
 KEYWORD is a bare word such as a time unit. Examples run in UTC, and show their value cast to STRING.
 
+A few results are not Flink's, because Flink's are wrong:
+
+- A timestamp before 1970 has its true date, and its hours, minutes and seconds are never negative.
+- CEIL of a time is the least boundary that is not before it.
+- Text that does not parse gives NULL from TO_DATE, UNIX_TIMESTAMP and TO_TIMESTAMP_LTZ, and is no DECIMAL.
+- CONVERT_TZ honours zones such as +08:00, and Y in a pattern that is read is the plain year.
+- Maps are equal if their entries are, and a missing element is NULL.
+- FLOAT and DOUBLE are written in their fewest digits, as on Java 19 and later.
+
 <!-- Generated from the declarations in internal/expr by "make generate". -->
 `
 
