@@ -103,11 +103,14 @@ func (c clause) neighbour(call *syntax.Call, p *pendingCall) error {
 	t := args[0].Type()
 	p.args = []expr.Expr{args[0], bigint(1), expr.Null(t)}
 	if len(args) > 1 {
-		offset, err := c.count(call.Args[1], "the offset of "+call.Name)
+		offset, err := c.constant(call.Args[1], "the offset of "+call.Name)
 		if err != nil {
 			return err
 		}
-		p.args[1] = bigint(offset)
+		if !offset.Type().Kind.IsInteger() || offset.IsNull() {
+			return fmt.Errorf("the offset of %s must be a whole number", call.Name)
+		}
+		p.args[1] = bigint(offset.Value.Ints[0])
 	}
 	compose := c.composer()
 	if len(args) > 2 {

@@ -1,13 +1,18 @@
 package join
 
 import (
+	"github.com/runnel-sql/runnel/internal/calendar"
 	"github.com/runnel-sql/runnel/internal/operator"
 	"github.com/runnel-sql/runnel/internal/state"
 	"github.com/runnel-sql/runnel/vector"
 )
 
-// clockSlack is how long a row may take from reading the clock to reaching the join.
-const clockSlack = 200 * operator.Millisecond
+const (
+	// clockSlack is how long a row may take from reading the clock to reaching the join.
+	clockSlack = 200 * operator.Millisecond
+	// cleaningPeriod is how long an expired row of an interval join may stay.
+	cleaningPeriod = 1000 * operator.Millisecond
+)
 
 // reach returns the times of the other input's rows that a row of an interval join can match.
 func (h *half) reach(time int64) (earliest, latest int64) {
@@ -41,8 +46,18 @@ func (h *half) tooLate(b *vector.Batch, i int) bool {
 // schedule makes sure that a key is visited when its row i of b expires.
 func (h *half) schedule(owner state.Slot, b *vector.Batch, i int) {
 	if h.join.spec.bounded() {
-		h.table.SetTimerBy(owner, h.expiry(h.times(b)[i]))
+		h.visitAfter(owner, h.times(b)[i])
 	}
+}
+
+// visitAfter sets a key's timer for the expiry of a row with that time. If nothing is emitted then,
+// it waits a little longer, so that keys share their timers and a visit drops many rows.
+func (h *half) visitAfter(owner state.Slot, time int64) {
+	due := h.expiry(time)
+	if h.tree != nil && !h.holdsBack() {
+		due = operator.Shift(due, cleaningPeriod-calendar.FloorMod(due, cleaningPeriod))
+	}
+	h.table.SetTimerBy(owner, due)
 }
 
 // Advance implements operator.Timed.
@@ -101,7 +116,7 @@ func (j *hashJoin) reschedule(owners []state.Slot) {
 		}
 		for _, h := range j.halves {
 			if first := h.rows.First(owner); first != state.None && h.tree != nil {
-				j.table.SetTimerBy(owner, h.expiry(h.timeOf(first)))
+				h.visitAfter(owner, h.timeOf(first))
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 // evaluator queues what a walker asks for, so that rows are unpacked a batch at a time.
 type evaluator struct {
 	spec         *Spec
-	tree         *state.Tree
+	stored       sequence
 	accumulators *aggregate.Accumulators
 	batchRows    int
 	// deliver takes rows with their results, and their slots, which only Updating may use.
@@ -45,9 +45,9 @@ type neighbours struct {
 	found []bool
 }
 
-func newEvaluator(spec *Spec, codec *rows.Codec, accumulators *aggregate.Accumulators, tree *state.Tree) *evaluator {
+func newEvaluator(spec *Spec, codec *rows.Codec, accumulators *aggregate.Accumulators, batchRows int) *evaluator {
 	e := &evaluator{
-		spec: spec, tree: tree, accumulators: accumulators, updates: codec.NewReader(), rows: codec.NewReader(),
+		spec: spec, batchRows: batchRows, accumulators: accumulators, updates: codec.NewReader(), rows: codec.NewReader(),
 		results: vector.NewBatch(spec.results()).Columns, neighbours: make([]neighbours, len(spec.Calls)),
 	}
 	for c, call := range spec.Calls {
@@ -62,7 +62,7 @@ func newEvaluator(spec *Spec, codec *rows.Codec, accumulators *aggregate.Accumul
 }
 
 func (e *evaluator) read(into *rows.Reader, owner, slot state.Slot) {
-	into.Add(e.accumulators.Table.Key(owner), e.tree.Blob(slot, rowBlob))
+	into.Add(e.accumulators.Table.Key(owner), e.stored.row(slot))
 }
 
 // update adds a row to the frame of its partition, or takes it out.

@@ -8,81 +8,78 @@ import (
 	"github.com/runnel-sql/runnel/vector"
 )
 
-// partitions is what the modes share: the stored rows, and the means to compute their results.
-type partitions struct {
+// base is what all modes share.
+type base struct {
 	*walker
-	ctx   *operator.Context
-	codec *rows.Codec
-
+	ctx    *operator.Context
+	codec  *rows.Codec
 	owners []state.Slot
-	key    []byte
 }
 
 // New returns an instance of the operator.
 func New(spec *Spec, ctx *operator.Context) operator.Keyed {
-	p := &partitions{walker: newWalker(spec), ctx: ctx, codec: rows.NewCodec(spec.Columns, spec.Keys)}
+	b := &base{walker: newWalker(spec), ctx: ctx, codec: rows.NewCodec(spec.Columns, spec.Keys)}
 	accumulators := aggregate.Stored(spec.aggregates(), ctx.State, "keys", state.Layout{
-		Words: cursorWords + len(p.cursors), Blobs: len(p.cursors),
+		Words: cursorWords + len(b.cursors), Blobs: len(b.cursors),
 		Timer: spec.Mode == EventTime || spec.Mode == ProcessingTime, Expires: spec.Mode != AtEnd,
 	})
-	layout := state.Layout{Blobs: rowBlob + 1}
-	if spec.Mode == Updating {
-		layout.Blobs = resultsBlob + 1
-	}
-	p.table, p.tree = accumulators.Table, accumulators.Table.Tree("rows", layout)
-	p.eval = newEvaluator(spec, p.codec, accumulators, p.tree)
-	p.eval.batchRows = ctx.BatchRows
-	p.eval.deliver = func(b *vector.Batch, _ []state.Slot) error { return ctx.Out.Emit(b) }
+	b.table, b.eval = accumulators.Table, newEvaluator(spec, b.codec, accumulators, ctx.BatchRows)
+	b.eval.deliver = func(out *vector.Batch, _ []state.Slot) error { return ctx.Out.Emit(out) }
 	switch spec.Mode {
 	case EventTime:
-		return &byEventTime{timed: newTimed(p), watermark: ctx.Watermark}
+		return &byEventTime{timed: newTimed(newPartitions(b, rowBlob+1)), watermark: ctx.Watermark}
 	case ProcessingTime:
-		return &byProcessingTime{timed: newTimed(p)}
+		return &byProcessingTime{timed: newTimed(newPartitions(b, rowBlob+1))}
 	case Updating:
-		return newUpdating(p)
+		return newUpdating(newPartitions(b, resultsBlob+1))
 	}
-	return atEnd{p}
+	o := &atEnd{base: b, pile: rows.NewPile(b.table, b.codec, spec.OrderBy)}
+	b.use(o)
+	return o
 }
 
-func (p *partitions) sortKeyOf(b *vector.Batch, i int) []byte {
-	p.key = state.AppendSortKey(p.key[:0], p.spec.OrderBy, b.Columns, i)
-	return p.key
-}
+func (b *base) use(stored sequence) { b.rows, b.eval.stored = stored, stored }
 
-func (p *partitions) add(owner state.Slot, sortKey, row []byte) {
-	p.tree.SetBlob(p.tree.Append(owner, sortKey), rowBlob, row)
+// atEnd piles up the rows, and sorts one partition at a time when the input has ended.
+type atEnd struct {
+	*base
+	pile   *rows.Pile
+	sorted []state.Slot
 }
-
-// addAll stores the rows of b, and leaves their partitions in owners.
-func (p *partitions) addAll(b *vector.Batch, keys *state.Keys) {
-	p.owners = p.table.Upsert(keys, p.owners)
-	packed := p.codec.Pack(b)
-	for i, owner := range p.owners {
-		p.add(owner, p.sortKeyOf(b, i), packed.Row(i))
-	}
-}
-
-// walkToEnd computes the results of all of a partition's rows that have had none.
-func (p *partitions) walkToEnd(owner state.Slot) {
-	p.open(owner)
-	for slot := p.next(p.current); slot != state.None && p.eval.err == nil; slot = p.next(p.current) {
-		p.step(slot)
-	}
-}
-
-// atEnd computes everything when the input has ended.
-type atEnd struct{ *partitions }
 
 // Process implements operator.Keyed.
-func (o atEnd) Process(_ int, b *vector.Batch, keys *state.Keys) error {
-	o.addAll(b, keys)
+func (o *atEnd) Process(_ int, b *vector.Batch, keys *state.Keys) error {
+	o.owners = o.table.Upsert(keys, o.owners)
+	o.pile.Add(o.owners, b)
 	return nil
 }
 
 // Finish implements operator.Finisher.
-func (o atEnd) Finish(int, bool) error {
-	for owner := range o.table.All() {
-		o.walkToEnd(owner)
+func (o *atEnd) Finish(int, bool) error {
+	for o.owner = range o.table.All() {
+		o.sorted = o.pile.Sorted(o.owner, o.sorted)
+		for _, c := range o.cursors {
+			*c = cursor{}
+		}
+		for i, slot := range o.sorted {
+			o.pile.ReadAhead(o.sorted, i)
+			if o.step(slot); o.eval.err != nil {
+				return o.eval.err
+			}
+		}
 	}
 	return o.eval.flush()
 }
+
+func (o *atEnd) next(_ state.Slot, c *cursor) state.Slot {
+	if c.passed == int64(len(o.sorted)) {
+		return state.None
+	}
+	return o.sorted[c.passed]
+}
+
+func (o *atEnd) count(state.Slot) int { return len(o.sorted) }
+
+func (o *atEnd) sortKey(slot state.Slot) []byte { return o.pile.SortKey(slot) }
+
+func (o *atEnd) row(slot state.Slot) []byte { return o.pile.Row(slot) }

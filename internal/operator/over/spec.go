@@ -1,8 +1,8 @@
 // Package over computes window functions: aggregates over a frame of each row's partition, ranks,
 // LAG and LEAD.
 //
-// A partition's rows lie in a tree, in order. A few cursors move through it and never back: the
-// current row, the two ends of the frame, and one for each LAG or LEAD. So each row enters and leaves
+// A few cursors move through a partition's rows, in order and never back: the current
+// row, the two ends of the frame, and one for each LAG or LEAD. So each row enters and leaves
 // the accumulators once, whatever the size of the frame.
 package over
 

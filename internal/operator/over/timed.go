@@ -54,13 +54,13 @@ func (t *timed) walkUpTo(owner state.Slot, now int64) {
 		t.table.Delete(owner) // the timer was for the end of its lifetime
 		return
 	}
-	for ; slot != state.None && timeOf(t.sortKey(slot)) <= now; slot = t.next(t.current) {
+	for ; slot != state.None && timeOf(t.rows.sortKey(slot)) <= now; slot = t.next(t.current) {
 		t.step(slot)
 	}
 	t.save()
 	t.trim()
 	if slot != state.None {
-		t.table.SetTimer(owner, timeOf(t.sortKey(slot)))
+		t.table.SetTimer(owner, timeOf(t.rows.sortKey(slot)))
 	} else if t.lifetime != 0 {
 		t.table.SetTimer(owner, operator.Shift(timeOf(t.lastDone(owner)), t.lifetime))
 	}
@@ -78,8 +78,10 @@ func (o *byEventTime) Process(_ int, b *vector.Batch, keys *state.Keys) error {
 	if err != nil {
 		return err
 	}
-	o.addAll(b, onTime)
+	o.owners = o.table.Upsert(onTime, o.owners)
+	packed := o.codec.Pack(b)
 	for i, owner := range o.owners {
+		o.add(owner, o.sortKeyOf(b, i), packed.Row(i))
 		o.table.SetTimerBy(owner, o.times(b)[i])
 	}
 	return nil
@@ -109,8 +111,8 @@ func (o *byProcessingTime) Process(_ int, b *vector.Batch, keys *state.Keys) err
 	for i, owner := range o.owners {
 		// Workers read the clock before they reach the operator, so times can come out of order.
 		sortKey := o.sortKeyOf(b, i)
-		if last := o.tree.Last(owner); last != state.None && bytes.Compare(sortKey, o.sortKey(last)) < 0 {
-			sortKey = append(sortKey[:0], o.sortKey(last)...)
+		if last := o.tree.Last(owner); last != state.None && bytes.Compare(sortKey, o.rows.sortKey(last)) < 0 {
+			sortKey = append(sortKey[:0], o.rows.sortKey(last)...)
 		}
 		o.add(owner, sortKey, packed.Row(i))
 	}

@@ -49,7 +49,10 @@ func (o *updating) Process(_ int, b *vector.Batch, keys *state.Keys) error {
 			o.table.Delete(owner)
 			continue
 		}
-		o.walkToEnd(owner)
+		o.open(owner)
+		for slot := o.next(o.current); slot != state.None; slot = o.next(o.current) {
+			o.step(slot)
+		}
 		o.save()
 	}
 	if err := o.eval.flush(); err != nil {
@@ -61,7 +64,7 @@ func (o *updating) Process(_ int, b *vector.Batch, keys *state.Keys) error {
 
 // retract finds nothing if the row has outlived the TTL.
 func (o *updating) retract(owner state.Slot, sortKey, row []byte) {
-	for slot := o.tree.LastWith(owner, sortKey); slot != state.None && bytes.Equal(o.sortKey(slot), sortKey); slot = o.tree.Previous(slot) {
+	for slot := o.tree.LastWith(owner, sortKey); slot != state.None && bytes.Equal(o.rows.sortKey(slot), sortKey); slot = o.tree.Previous(slot) {
 		if bytes.Equal(o.tree.Blob(slot, rowBlob), row) {
 			if o.tree.Blob(slot, resultsBlob) != nil {
 				o.addChange(slot, vector.Delete)

@@ -2,7 +2,6 @@ package over
 
 import (
 	"bytes"
-	"math"
 
 	"github.com/runnel-sql/runnel/internal/operator"
 	"github.com/runnel-sql/runnel/internal/state"
@@ -18,12 +17,6 @@ const (
 	cursorWords
 )
 
-// The blobs of a row. Only Updating has the second.
-const (
-	rowBlob = iota
-	resultsBlob
-)
-
 // cursor is a place between two rows of a partition. Between calls it is kept as the subkey of the
 // row before it, because rows may yet come after that.
 type cursor struct {
@@ -32,11 +25,19 @@ type cursor struct {
 	passed int64
 }
 
+// sequence is the rows of partitions, in order.
+type sequence interface {
+	next(owner state.Slot, c *cursor) state.Slot
+	count(owner state.Slot) int
+	sortKey(slot state.Slot) []byte
+	row(slot state.Slot) []byte
+}
+
 // walker moves through one partition at a time, and tells the evaluator what to compute.
 type walker struct {
 	spec  *Spec
 	table *state.Table
-	tree  *state.Tree
+	rows  sequence
 	eval  *evaluator
 	owner state.Slot
 
@@ -71,65 +72,15 @@ func (w *walker) newCursor() *cursor {
 	return c
 }
 
-// open takes up a partition where save left it.
-func (w *walker) open(owner state.Slot) {
-	w.owner = owner
-	for i, c := range w.cursors {
-		*c = cursor{passed: int64(w.table.Words(owner)[cursorWords+i])}
-		if c.passed > 0 {
-			c.last = w.tree.Find(owner, w.table.Blob(owner, i))
-		}
-	}
-}
-
-func (w *walker) save() {
-	for i, c := range w.cursors {
-		if c.passed > 0 {
-			w.table.Words(w.owner)[cursorWords+i] = uint64(c.passed)
-			w.table.SetBlob(w.owner, i, w.tree.Key(c.last))
-		}
-	}
-}
-
-// trim deletes the rows that every cursor has left behind.
-func (w *walker) trim() {
-	passed := int64(math.MaxInt64)
-	for _, c := range w.cursors {
-		passed = min(passed, c.passed)
-	}
-	for trimmed := &w.table.Words(w.owner)[trimmedWord]; int64(*trimmed) < passed-1; *trimmed++ {
-		w.tree.Delete(w.tree.First(w.owner))
-	}
-}
-
-// lastDone returns the sort key of the last row of a partition that has had its results, or nil.
-func (w *walker) lastDone(owner state.Slot) []byte {
-	subkey := w.table.Blob(owner, 0)
-	if subkey == nil {
-		return nil
-	}
-	return subkey[:len(subkey)-state.SequenceBytes]
-}
-
-func (w *walker) sortKey(slot state.Slot) []byte {
-	subkey := w.tree.Key(slot)
-	return subkey[:len(subkey)-state.SequenceBytes]
-}
-
 // next returns the row after a cursor, or None.
-func (w *walker) next(c *cursor) state.Slot {
-	if c.last == state.None {
-		return w.tree.First(w.owner)
-	}
-	return w.tree.Next(c.last)
-}
+func (w *walker) next(c *cursor) state.Slot { return w.rows.next(w.owner, c) }
 
 func (c *cursor) pass(slot state.Slot) { c.last, c.passed = slot, c.passed+1 }
 
 // step computes the results of the row at slot, which is the next.
 func (w *walker) step(slot state.Slot) {
 	position, words := w.current.passed, w.table.Words(w.owner)
-	if position == 0 || !bytes.Equal(w.sortKey(w.current.last), w.sortKey(slot)) {
+	if position == 0 || !bytes.Equal(w.rows.sortKey(w.current.last), w.rows.sortKey(slot)) {
 		words[rankWord] = uint64(position) + 1
 		words[denseRankWord]++
 	}
@@ -171,7 +122,7 @@ func (w *walker) aim(bound *Bound, slot state.Slot) {
 	if w.spec.Frame.Rows || bound.Unbounded {
 		return
 	}
-	w.limit = append(w.limit[:0], w.sortKey(slot)...)
+	w.limit = append(w.limit[:0], w.rows.sortKey(slot)...)
 	if bound.Offset != 0 || bound.Distance != 0 {
 		order := w.spec.OrderBy[0]
 		w.limit = state.ShiftSortKey(w.limit, order, vector.LayoutOf(w.spec.Columns[order.Column]), bound.Offset, bound.Distance)
@@ -183,13 +134,13 @@ func (w *walker) compare(c *cursor, next state.Slot, bound *Bound) int64 {
 	if w.spec.Frame.Rows {
 		return operator.Shift(c.passed+1-w.current.passed, -bound.Offset)
 	}
-	return int64(bytes.Compare(w.sortKey(next), w.limit))
+	return int64(bytes.Compare(w.rows.sortKey(next), w.limit))
 }
 
 // compute gives the current row its result for a call that is not an aggregate.
 func (w *walker) compute(c int, slot state.Slot) {
 	call, out, words := &w.spec.Calls[c], w.eval.results[c], w.table.Words(w.owner)
-	number, count := w.current.passed, int64(w.tree.Count(w.owner))
+	number, count := w.current.passed, int64(w.rows.count(w.owner))
 	switch call.Function {
 	case RowNumber:
 		out.Ints = append(out.Ints, number)
@@ -201,7 +152,7 @@ func (w *walker) compute(c int, slot state.Slot) {
 		out.Floats = append(out.Floats, float64(words[rankWord]-1)/float64(max(count-1, 1)))
 	case CumeDist:
 		peers := w.ofCall[c]
-		for next := w.next(peers); next != state.None && bytes.Equal(w.sortKey(next), w.sortKey(slot)); next = w.next(peers) {
+		for next := w.next(peers); next != state.None && bytes.Equal(w.rows.sortKey(next), w.rows.sortKey(slot)); next = w.next(peers) {
 			peers.pass(next)
 		}
 		out.Floats = append(out.Floats, float64(peers.passed)/float64(count))

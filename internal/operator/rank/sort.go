@@ -99,7 +99,8 @@ func (o *sorter) emitUpTo(limit int64) error {
 		}
 		owner := o.piles.FirstDueAt(time)
 		o.due = o.pile.Sorted(owner, o.due)
-		for _, slot := range o.due {
+		for i, slot := range o.due {
+			o.pile.ReadAhead(o.due, i)
 			o.out.add(o.piles.Key(owner), o.pile.Row(slot), 0, vector.Insert)
 		}
 		o.piles.Delete(owner)

@@ -24,6 +24,7 @@ type Pile struct {
 	orders  []state.Order
 	sortKey []byte
 	items   []item
+	ahead   [][]byte
 }
 
 // item stands for a row while it is sorted. Most comparisons need only its head, which is the first
@@ -56,6 +57,15 @@ func (p *Pile) SortKey(slot state.Slot) []byte { return p.list.Blob(slot, sortKe
 // Row returns a packed row.
 func (p *Pile) Row(slot state.Slot) []byte { return p.list.Blob(slot, rowBlob) }
 
+// ReadAhead is called before row i of sorted slots is read. Now and then it loads the next few, so
+// that their cache misses overlap.
+func (p *Pile) ReadAhead(slots []state.Slot, i int) {
+	const stretch = 256
+	if i%stretch == 0 {
+		p.ahead = p.list.Blobs(slots[i:min(i+stretch, len(slots))], sortKeyBlob, p.ahead)
+	}
+}
+
 // Sorted returns, in the memory of slots, the rows under a key in order. Ties keep the order in
 // which they came.
 func (p *Pile) Sorted(owner state.Slot, slots []state.Slot) []state.Slot {
@@ -66,16 +76,20 @@ func (p *Pile) Sorted(owner state.Slot, slots []state.Slot) []state.Slot {
 	if len(slots) < 2 || len(p.orders) == 0 {
 		return slots
 	}
-	shared := p.sharedBytes(slots)
+	shared, headsSayAll := p.sharedBytes(slots), true
 	p.items = vector.Resized(p.items, len(slots))
 	for i, slot := range slots {
 		var head [8]byte
-		copy(head[:], p.SortKey(slot)[shared:])
+		rest := p.SortKey(slot)[shared:]
+		headsSayAll = copy(head[:], rest) == len(rest) && headsSayAll
 		p.items[i] = item{binary.BigEndian.Uint64(head[:]), uint32(i), slot}
 	}
 	slices.SortFunc(p.items, func(a, b item) int {
 		if a.head != b.head {
 			return cmp.Compare(a.head, b.head)
+		}
+		if headsSayAll {
+			return cmp.Compare(a.arrival, b.arrival)
 		}
 		return cmp.Or(bytes.Compare(p.SortKey(a.slot), p.SortKey(b.slot)), cmp.Compare(a.arrival, b.arrival))
 	})
