@@ -122,8 +122,7 @@ SELECT k, n FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY ts DESC) 
 ----
 Project [k, 1 AS n]
   Rank ROW_NUMBER 1..1 partition=[k] order=[ts DESC] deduplicate
-    Watermark ts AS ts
-      Scan e columns=[k, ts]
+    Scan e columns=[k, ts]
 
 SELECT k FROM hops QUALIFY ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY x) < 3;
 ----
