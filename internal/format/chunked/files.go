@@ -18,6 +18,8 @@ import (
 const (
 	// chunkBytes lets a chunk stay in a core's second-level cache from its reading to its decoding.
 	chunkBytes = 256 << 10
+	// leastHeadBytes is enough to show a file's encoding and its line ends.
+	leastHeadBytes = 4 << 10
 	// MaxRecordBytes is the size of the largest record.
 	MaxRecordBytes = 64 << 20
 )
@@ -53,6 +55,8 @@ type Files struct {
 	Resumable bool
 	// Binary leaves byte-order marks and carriage returns to the format.
 	Binary bool
+	// HeadBytes is how much of a file Begin needs to see.
+	HeadBytes int64
 	// ChunkBytes replaces the usual size of a chunk, unless it is 0.
 	ChunkBytes int
 }
@@ -94,14 +98,15 @@ func (f *Files) readHead(r *reader, file connector.File) (head Head, mark int, e
 		size = math.MaxInt64 - 1
 	}
 	r.source = io.NewSectionReader(file, 0, size)
-	data, whole, err := r.peek(min(size+1, chunkBytes))
+	headBytes := max(f.HeadBytes, leastHeadBytes)
+	data, whole, err := r.peek(min(size+1, headBytes))
 	head = Head{Name: file.Name(), Data: data, Whole: whole, Newline: '\n'}
 	if err != nil || f.Binary {
 		return head, 0, err
 	}
 	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
 		r.source, r.width = unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM).NewDecoder().Reader(r.source), 2
-		data, head.Whole, err = r.peek(chunkBytes)
+		data, head.Whole, err = r.peek(headBytes)
 	}
 	head.Data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
 	if bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {

@@ -40,6 +40,7 @@ func TestRecords(t *testing.T) {
 		{Name: "unused", Columns: "id INT, r ROW<a INT, b INT>, s STRING", Using: "r ROW<b INT>", Text: "x,y;2,\"\xff\n\"\n", Want: "(2)"},
 		{Name: "misfits", Columns: stock, Text: "1,\"a\nb\",2\n2,b,lots\n3,gr\xfc\xdfe,1\n",
 			Want: "1|a\nb|2 ! f:3: field qty: value \"lots\": … ! f:4: field name: …Windows-1252…"},
+		{Name: "not available", Columns: stock, Text: "1,a,N/A", Want: " ! f:1: …'csv.null-literal' = 'N/A'"},
 		{Name: "counts", Columns: stock, Text: "1,a,10,,\n2,b\n3,c,30,x\n4;d;40\n",
 			Want: "1|a|10 ! f:2: …2 field(s), and the table has 3… ! f:3: …4 field(s)… ! f:4: …'csv.field-delimiter' = ';'…"},
 		{Name: "tolerated", Columns: stock, Options: ignore, Text: "1,a,x\n2,b\n3,c,30,x\n", Want: "1|a|NULL / 2|b|NULL ! f:1… ! f:2… ! f:3…"},
@@ -54,6 +55,8 @@ func TestRecords(t *testing.T) {
 func TestHeaders(t *testing.T) {
 	for _, c := range []formattest.Case{
 		{Name: "any case and order", Columns: stock, Text: "QTY, Name ,extra,\"id\",\n10,ann,x,1\n", Want: "1|ann|10"},
+		{Name: "spaced", Columns: stock, Text: "id, name, qty\n1, \"a, b\", 2\n3, c d, 4\n", Want: "1|a, b|2 / 3|c d|4"},
+		{Name: "empty rows", Columns: stock, Text: "id;name;qty\r\n;;\r\n;a;\r\n;;", Want: "NULL|a|NULL"},
 		{Name: "alone", Columns: stock, Text: "id,name,qty"},
 		{Name: "titles", Columns: stock, Text: "Stock report;;\n\"Monday\n\nid;name;qty\n1;a, b;10\n2;c;x\n", Want: "1|a, b|10 ! f:6: …"},
 		{Name: "ten titles", Columns: stock, Text: strings.Repeat("title\n", 10) + "id\tname\tqty\n1\ta\t2\n", Want: "1|a|2"},
@@ -71,12 +74,13 @@ func TestHeaders(t *testing.T) {
 	}
 }
 
-func TestTitlesAreReported(t *testing.T) {
+func TestWhatIsPassedOverIsReported(t *testing.T) {
 	var notes []string
 	table := formattest.NewTable(t, Format, stock)
 	table.Config.Scan.Notify = func(note string) { notes = append(notes, note) }
-	table.Read(t, formattest.NewFile("Stock\nMonday\n\nid,name,qty\n"), 0, nil)
-	formattest.Expect(t, strings.Join(notes, "\n"), `f: passed over 2 title line(s) above the header on line 4, starting with "Stock"`)
+	table.Read(t, formattest.NewFile("Stock\nMonday\n\nid,name,qty\n,,\n,,\n"), 0, nil)
+	formattest.Expect(t, strings.Join(notes, "\n"), `f: passed over 2 title line(s) above the header on line 4, starting with "Stock"
+f: lines with nothing but delimiters are passed over as empty`)
 }
 
 func TestMessagesHaveNoHeader(t *testing.T) {

@@ -23,6 +23,8 @@ type decoder struct {
 	// chunk holds the data, unless that is a message.
 	chunk   *chunked.Chunk
 	message []byte
+	// onEmptyRow is called for each line of delimiters that is passed over.
+	onEmptyRow func()
 
 	// slots has an entry for each field of a record.
 	slots                   []slot
@@ -96,6 +98,11 @@ func (d *decoder) records(p, limit int, out *vector.Batch, reject connector.Reje
 			p = d.recordStart(p)
 			continue
 		}
+		if d.text.Byte(p) == d.delimiter[0] && d.isEmptyRow(p) {
+			d.onEmptyRow()
+			p = d.lineEnd(p)
+			continue
+		}
 		start := p
 		if p = d.record(p); d.fault == nil {
 			out.EndRow(vector.Insert)
@@ -104,6 +111,12 @@ func (d *decoder) records(p, limit int, out *vector.Batch, reject connector.Reje
 		}
 	}
 	return p, nil
+}
+
+// isEmptyRow reports whether the line at p is how a spreadsheet saves an empty row. With no header it
+// is a row of NULLs, as that is how one is written.
+func (d *decoder) isEmptyRow(p int) bool {
+	return d.hasHeader && d.chunk != nil && len(bytes.TrimLeft(d.data[p:d.lineEnd(p)], d.delimiter+" \r")) == 0
 }
 
 // record appends the fields of the record at p, and returns the position after it.

@@ -9,8 +9,12 @@ import (
 	"github.com/runnel-sql/runnel/vector"
 )
 
-// cutWindow is how far before a chunk's end the search for a place to cut begins.
-const cutWindow = 1 << 10
+const (
+	// headBytes is how far into a file its header must end.
+	headBytes = 256 << 10
+	// cutWindow is how far before a chunk's end the search for a place to cut begins.
+	cutWindow = 1 << 10
+)
 
 // syntax reads one file.
 type syntax struct {
@@ -22,10 +26,19 @@ func newFiles(config connector.FormatConfig) *chunked.Files {
 	begin := func(head chunked.Head) (chunked.Syntax, int, error) {
 		layout, skip, err := findLayout(config, head)
 		s := &syntax{cutter: scanner{dialect: layout.dialect}}
-		s.decoders.New = func() any { return newDecoder(config, layout) }
+		notify := sync.OnceFunc(func() {
+			if config.Scan.Notify != nil {
+				config.Scan.Notify(head.Name + ": lines with nothing but delimiters are passed over as empty")
+			}
+		})
+		s.decoders.New = func() any {
+			d := newDecoder(config, layout)
+			d.onEmptyRow = notify
+			return d
+		}
 		return s, skip, err
 	}
-	return &chunked.Files{Begin: begin, Resumable: config.Scan.Resumable}
+	return &chunked.Files{Begin: begin, HeadBytes: headBytes, Resumable: config.Scan.Resumable}
 }
 
 func (s *syntax) Decode(c *chunked.Chunk, out *vector.Batch, reject connector.Reject) (err error) {

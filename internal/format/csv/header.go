@@ -48,7 +48,7 @@ type header struct {
 func findLayout(config connector.FormatConfig, head chunked.Head) (_ layout, start int, err error) {
 	plain := plainLayout(config)
 	plain.newline, plain.lineEnd = head.Newline, string(head.Newline)
-	if bytes.Contains(head.Data, []byte("\r\n")) {
+	if at := bytes.IndexByte(head.Data, '\n'); at > 0 && head.Data[at-1] == '\r' {
 		plain.lineEnd = "\r\n"
 	}
 	s := &scanner{dialect: plain.dialect, data: head.Data}
@@ -90,6 +90,7 @@ func bestHeader(config connector.FormatConfig, plain layout, data []byte, p int)
 		h := &header{layout: plain, line: 1 + bytes.Count(data[:p], []byte{plain.newline})}
 		h.delimiter, h.hasHeader = delimiter, true
 		h.fields, h.end = (&scanner{dialect: h.dialect, data: data}).split(p)
+		h.spaced = len(h.fields) > 1 && !slices.ContainsFunc(h.fields[1:], func(name string) bool { return !strings.HasPrefix(name, " ") })
 		if h.match(plain.names); best == nil || len(h.missing) < len(best.missing) {
 			best = h
 		}

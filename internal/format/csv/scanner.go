@@ -23,6 +23,8 @@ type dialect struct {
 	// newline ends a line. Carriage returns before it are dropped.
 	newline  byte
 	comments bool
+	// spaced says that spaces after a delimiter are not part of the field.
+	spaced bool
 
 	elementDelimiter string
 	null             string
@@ -86,6 +88,9 @@ func (s *scanner) lineEnd(p int) int {
 // field reads the field at p. Its value is valid until the next call. end is the position of the
 // delimiter or newline after it, or the end of the data.
 func (s *scanner) field(p int) (value []byte, end int, err error) {
+	for s.spaced && p < len(s.data) && s.data[p] == ' ' {
+		p++
+	}
 	if p < len(s.data) && s.data[p] == s.quote && s.quote != 0 {
 		return s.quoted(p + 1)
 	}

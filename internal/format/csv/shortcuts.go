@@ -11,7 +11,7 @@ import (
 // allows reports whether a shortcut reads what the scanner would in this dialect.
 func (d dialect) allows(shortcut scalar.Shortcut) bool {
 	if shortcut == scalar.Text || shortcut == unused {
-		return d.escape == 0 && d.quote != 0 && len(d.delimiter) == 1
+		return d.escape == 0 && d.quote != 0 && len(d.delimiter) == 1 && !d.spaced
 	}
 	plainCharacters := "0123456789-.truefals"
 	if shortcut == scalar.Timestamp {

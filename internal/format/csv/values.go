@@ -3,6 +3,7 @@ package csv
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/runnel-sql/runnel/connector"
@@ -52,10 +53,19 @@ func (d *decoder) appendValue(c *column, v *vector.Vector, value []byte) {
 		d.appendRow(c, v, value)
 	default:
 		if err := c.parser.Append(v, value); err != nil {
-			d.misfit(c, value, err)
+			d.misfit(c, value, withNullHint(err, value))
 			d.appendNull(c, v)
 		}
 	}
+}
+
+// withNullHint adds the way on to the fault of a value that is often used for "not available".
+func withNullHint(fault error, value []byte) error {
+	switch strings.ToLower(string(value)) {
+	case "na", "n/a", "#n/a", "none", "nil", "nan", "-", "?":
+		return fmt.Errorf("%w; if it means NULL, set 'csv.%s' = '%s'", fault, nullLiteral.Key(), value)
+	}
+	return fault
 }
 
 // meansNull reports whether a field can only be NULL, as it is no value of its column's kind.
