@@ -112,6 +112,7 @@ type prepared[T any] struct {
 	make     func(source string) (T, error)
 	bySource map[string]*outcome[T]
 	last     *outcome[T]
+	constant bool
 }
 
 type outcome[T any] struct {
@@ -121,9 +122,17 @@ type outcome[T any] struct {
 }
 
 func (p *prepared[T]) get(source []byte) (T, error) {
+	if !p.constant {
+		p.load(source)
+	}
+	return p.last.value, p.last.err
+}
+
+// load makes last the outcome of source.
+func (p *prepared[T]) load(source []byte) {
 	const mostKept = 256
 	if p.last != nil && bytes.Equal(p.last.source, source) {
-		return p.last.value, p.last.err
+		return
 	}
 	if p.last = p.bySource[string(source)]; p.last == nil {
 		if p.bySource == nil || len(p.bySource) == mostKept {
@@ -133,7 +142,6 @@ func (p *prepared[T]) get(source []byte) (T, error) {
 		p.last.value, p.last.err = p.make(string(source))
 		p.bySource[string(source)] = p.last
 	}
-	return p.last.value, p.last.err
 }
 
 // prepare returns a cache for argument arg, and the error that it gives if it is a constant.
@@ -141,6 +149,7 @@ func prepare[T any](s *Site, arg int, f func(string) (T, error)) (p *prepared[T]
 	p = &prepared[T]{make: f}
 	if constant := s.Constant(arg); constant != nil {
 		_, err = p.get(constant.Bytes(0))
+		p.constant = true
 	}
 	return p, err
 }

@@ -2,14 +2,11 @@ package expr
 
 import (
 	"bytes"
-	"cmp"
 	"math/bits"
-	"slices"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/runnel-sql/runnel/internal/format/swar"
-	"github.com/runnel-sql/runnel/internal/regex"
 	"github.com/runnel-sql/runnel/types"
 	"github.com/runnel-sql/runnel/vector"
 )
@@ -23,7 +20,7 @@ func splitFunctions() []*Function {
 		Name: "SPLIT_INDEX", Doc: "The piece at an index that counts from 0, or NULL. An empty delimiter stands for white space, and a number for the character of that code.",
 		Example: "SPLIT_INDEX('a/b/c', '/', 1)", Gives: "b",
 		Overloads: []Overload{
-			{Params: "text STRING, delimiter STRING, index INTEGER", Nulls: MayBeNull, Returns: returns(stringType), Build: slicing(0, pieceByText)},
+			{Params: "text STRING, delimiter STRING, index INTEGER", Nulls: MayBeNull, Returns: returns(stringType), Build: splitIndex},
 			{Params: "text STRING, delimiter INTEGER, index INTEGER", Nulls: MayBeNull, Returns: returns(stringType), Build: slicing(0, pieceByCode)},
 		},
 	}, {
@@ -54,6 +51,49 @@ func split(args []*vector.Vector, out *vector.Vector, _ int) error {
 	return nil
 }
 
+// splitIndex has a shortcut for a constant index and a constant delimiter of one byte: it reads
+// both ends of the piece off a bit mask of the text's first block.
+func splitIndex(s *Site) (Kernel, error) {
+	delimiter, index := s.Constant(1), s.Constant(2)
+	if delimiter == nil || index == nil || len(delimiter.Bytes(0)) != 1 || uint64(index.Ints[0]) >= blockBytes {
+		return slicing(0, pieceByText)(s)
+	}
+	pattern, skipped := swar.Repeat(delimiter.Bytes(0)[0]), index.Ints[0]
+	return func(args []*vector.Vector, out *vector.Vector, n int) error {
+		data := args[0].Data
+		out.Spans = vector.Resized(out.Spans, n)
+		out.Borrow(args[0])
+		for i, whole := range args[0].Spans[:n] {
+			var found, last uint64
+			if length := uint(whole.End - whole.Start); length > 0 && int(whole.Start)+blockBytes <= len(data) {
+				// The end of the text counts as a delimiter.
+				found = equalBytes((*[blockBytes]byte)(data[whole.Start:]), pattern)&(1<<length-1) | 1<<length
+			}
+			for range skipped {
+				last, found = found&-found, found&(found-1)
+			}
+			start, end := bits.Len64(last), bits.TrailingZeros64(found)
+			if found == 0 {
+				start, end = pieceByText(args, i)
+			}
+			setPart(out, i, whole, start, end)
+		}
+		return nil
+	}, nil
+}
+
+const blockBytes = 64
+
+// equalBytes returns a bit for each byte of a block, set where that is the byte that pattern repeats.
+func equalBytes(block *[blockBytes]byte, pattern uint64) uint64 {
+	const lowBits, gather = 0x7f * swar.Lows, 0x0002040810204081
+	word := func(at int) uint64 {
+		w := swar.Load(block[at:]) ^ pattern
+		return ^(w&lowBits + lowBits | w | lowBits) * gather >> 56 << at
+	}
+	return word(0) | word(8) | word(16) | word(24) | word(32) | word(40) | word(48) | word(56)
+}
+
 func pieceByText(args []*vector.Vector, i int) (start, end int) {
 	return pieceAt(args[0].Bytes(i), args[1].Bytes(i), args[2].Ints[i])
 }
@@ -71,9 +111,6 @@ func pieceAt(text, delimiter []byte, index int64) (start, end int) {
 	if index < 0 || len(text) == 0 {
 		return -1, -1
 	}
-	if len(delimiter) == 1 {
-		start, index = skipDelimiters(text, delimiter[0], index)
-	}
 	for ; ; index-- {
 		length, width := nextDelimiter(text[start:], delimiter)
 		switch {
@@ -88,105 +125,10 @@ func pieceAt(text, delimiter []byte, index int64) (start, end int) {
 	}
 }
 
-// skipDelimiters passes over delimiters eight bytes at a time. If it nears the end first, it
-// returns where it stopped and how many are left to pass.
-func skipDelimiters(text []byte, delimiter byte, n int64) (at int, left int64) {
-	const lowBits = 0x7f * swar.Lows
-	for ; n > 0 && at+8 <= len(text); at += 8 {
-		word := swar.Load(text[at:]) ^ swar.Repeat(delimiter)
-		found := ^(word&lowBits + lowBits | word | lowBits)
-		if here := int64(bits.OnesCount64(found)); here < n {
-			n -= here
-			continue
-		}
-		for ; n > 1; n-- {
-			found &= found - 1
-		}
-		return at + swar.First(found) + 1, 0
-	}
-	return at, n
-}
-
 func nextDelimiter(text, delimiter []byte) (at, width int) {
-	switch len(delimiter) {
-	case 0:
+	if len(delimiter) == 0 {
 		at = bytes.IndexFunc(text, unicode.IsSpace)
 		return at, len(firstChar(text[max(at, 0):]))
-	case 1:
-		return bytes.IndexByte(text, delimiter[0]), 1
 	}
 	return bytes.Index(text, delimiter), len(delimiter)
-}
-
-// pairSplitter computes STR_TO_MAP.
-type pairSplitter struct {
-	between, within *prepared[*regex.Matcher]
-	pairs, halves   [][]byte
-	keys, values    *vector.Vector
-}
-
-func newPairSplitter(s *Site) (Kernel, error) {
-	p := &pairSplitter{keys: vector.New(stringType), values: vector.New(stringType)}
-	var betweenErr, withinErr error
-	p.between, betweenErr = prepare(s, 1, regex.Compile)
-	p.within, withinErr = prepare(s, 2, regex.Compile)
-	if err := cmp.Or(betweenErr, withinErr); err != nil {
-		return nil, err
-	}
-	return withElements(p.row)(s)
-}
-
-func (p *pairSplitter) row(e *elements, out *vector.Vector, args []*vector.Vector, i int) (err error) {
-	if p.pairs, err = splitByPattern(p.pairs[:0], p.between, args[1].Bytes(i), args[0].Bytes(i), -1); err != nil {
-		return err
-	}
-	for len(p.pairs) > 0 && len(p.pairs[len(p.pairs)-1]) == 0 {
-		p.pairs = p.pairs[:len(p.pairs)-1]
-	}
-	p.keys.Reset()
-	p.values.Reset()
-	for row, pair := range p.pairs {
-		if p.halves, err = splitByPattern(p.halves[:0], p.within, args[2].Bytes(i), pair, 2); err != nil {
-			return err
-		}
-		if p.keys.AppendBytes(p.halves[0]); len(p.halves) == 1 {
-			p.values.AppendNull()
-		} else {
-			p.values.AppendBytes(p.halves[1])
-		}
-		e.items = append(e.items, element{p.keys, row})
-	}
-	sortAsHashMap(e.items)
-	e.emitEntries(out, func(item int) element { return element{p.values, e.items[item].row} })
-	return nil
-}
-
-// sortAsHashMap puts string keys in the order in which Flink lists them: by their buckets in a
-// Java HashMap that is sized for them.
-func sortAsHashMap(keys []element) {
-	mask := uint32(1)<<bits.Len(uint(4*len(keys)+2)/3-1) - 1
-	bucket := func(key element) int {
-		hash := uint32(javaHash(key.of.Bytes(key.row)))
-		return int((hash ^ hash>>16) & mask)
-	}
-	slices.SortStableFunc(keys, func(a, b element) int { return bucket(a) - bucket(b) })
-}
-
-// splitByPattern appends at most limit pieces, or all if that is negative. As in Java, an empty
-// match at the start cuts nothing off.
-func splitByPattern(pieces [][]byte, patterns *prepared[*regex.Matcher], pattern, text []byte, limit int) ([][]byte, error) {
-	m, err := patterns.get(pattern)
-	if err != nil {
-		return nil, err
-	}
-	from := 0
-	for m.Reset(text); len(pieces)+1 != limit; {
-		if found, err := m.Next(); !found {
-			return append(pieces, text[from:]), err
-		}
-		if start, end := m.Group(0); end > 0 {
-			pieces, from = append(pieces, text[from:start]), end
-		}
-	}
-	return append(pieces, text[from:]), nil
 }

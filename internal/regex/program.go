@@ -112,6 +112,9 @@ func (p *program) isWord(at int) bool {
 }
 
 func (p *program) character(set *class, next step) step {
+	if set.onlyASCII() {
+		return func(at int) bool { return at < len(p.text) && set.ascii[p.text[at]] && next(at+1) }
+	}
 	return func(at int) bool {
 		width := set.width(p.text[at:])
 		return width > 0 && next(at+width)

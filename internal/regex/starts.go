@@ -3,6 +3,7 @@ package regex
 import (
 	"bytes"
 	"regexp/syntax"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -12,6 +13,8 @@ type startFinder struct {
 	// literal is in every match: offset bytes after its start, or anywhere if offset is negative.
 	literal []byte
 	offset  int
+	// rare is the place in literal of the byte that text is least likely to have.
+	rare int
 	// first has the bytes that a match can start with, unless it may be empty.
 	first      byteSet
 	mayBeEmpty bool
@@ -40,7 +43,35 @@ func newStartFinder(tree *syntax.Regexp) startFinder {
 			offset = -1
 		}
 	}
+	for at, b := range f.literal {
+		if strings.IndexByte(commonBytes, b) < strings.IndexByte(commonBytes, f.literal[f.rare]) {
+			f.rare = at
+		}
+	}
 	return f
+}
+
+// commonBytes ends with those that are most frequent in prose, logs and URLs.
+const commonBytes = `zqjx=kv9876543-:,"b2wyfg/.1p0mhudclrsnioate `
+
+// indexLiteral finds the literal by its rare byte, until that proves not to be rare.
+func (f *startFinder) indexLiteral(text []byte) int {
+	const mostMisses = 4
+	at := 0
+	for misses := 0; misses < mostMisses; misses++ {
+		skipped := bytes.IndexByte(text[min(at+f.rare, len(text)):], f.literal[f.rare])
+		if skipped < 0 {
+			return -1
+		}
+		if at += skipped; bytes.HasPrefix(text[at:], f.literal) {
+			return at
+		}
+		at++
+	}
+	if skipped := bytes.Index(text[at:], f.literal); skipped >= 0 {
+		return at + skipped
+	}
+	return -1
 }
 
 // sequence returns the parts that every match goes through, in order.
@@ -85,7 +116,7 @@ func firstBytes(re *syntax.Regexp) (first byteSet, mayBeEmpty bool) {
 
 // possible reports whether text may hold a match at all.
 func (f *startFinder) possible(text []byte) bool {
-	return f.anchored || f.offset >= 0 || bytes.Contains(text, f.literal)
+	return f.anchored || f.offset >= 0 || len(f.literal) == 0 || f.indexLiteral(text) >= 0
 }
 
 // next returns the first place from at on where a match may start, or -1.
@@ -96,7 +127,7 @@ func (f *startFinder) next(text []byte, at int) int {
 	case f.anchored, f.mayBeEmpty:
 		return at
 	case f.offset >= 0:
-		if skipped := bytes.Index(text[min(at+f.offset, len(text)):], f.literal); skipped >= 0 {
+		if skipped := f.indexLiteral(text[min(at+f.offset, len(text)):]); skipped >= 0 {
 			return at + skipped
 		}
 		return -1
