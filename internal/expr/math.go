@@ -36,7 +36,7 @@ func powerFunctions() []*Function {
 			Overloads: []Overload{{Params: "x DOUBLE, y DOUBLE", Returns: returns(doubleType), Build: always(pure2, power)}},
 		},
 		realFunction("SQRT", "The square root.", math.Sqrt, "2.25", "1.5"),
-		realFunction("EXP", "e to the power of x.", math.Exp, "0", "1.0"),
+		realFunction("EXP", "e to the power of x.", exponential, "1", "2.718281828459045"),
 		realFunction("LN", "The natural logarithm.", math.Log, "1", "0.0"),
 		realFunction("LOG10", "The logarithm in base 10.", log10, "1000", "3.0"),
 		realFunction("LOG2", "The logarithm in base 2.", func(x float64) float64 { return logInBase(2, x) }, "8", "3.0"),
@@ -86,25 +86,6 @@ func randomFunctions() []*Function {
 			{Params: "seed INTEGER, bound INTEGER", Volatile: true, CanFail: true, Returns: returns(intType), Build: randomRows(1, (*javaRandom).below)},
 		},
 	}}
-}
-
-func power(x, y float64) float64 {
-	switch {
-	case y == 2:
-		return x * x
-	case math.Abs(x) == 1 && (math.IsNaN(y) || math.IsInf(y, 0)):
-		return math.NaN()
-	}
-	return math.Pow(x, y)
-}
-
-// log10 is exact for powers of ten, which math.Log10 is not.
-func log10(x float64) float64 {
-	result := math.Log(x) / math.Ln10
-	if whole := math.Round(result); math.Abs(result-whole) < 1e-9 && math.Pow10(int(whole)) == x {
-		return whole
-	}
-	return result
 }
 
 // arcCosine keeps its digits near 1, where math.Acos loses them, and distances on a sphere need them.

@@ -14,7 +14,7 @@ func roundingFunctions() []*Function {
 		Name: "ABS", Doc: "The magnitude.", Example: "ABS(-1.50)", Gives: "1.50",
 		Overloads: []Overload{
 			{Params: "x APPROXIMATE", Returns: returnsArg(0), Build: always(pure1, math.Abs)},
-			{Params: "x NUMERIC|INTERVAL", CanFail: true, Returns: returnsArg(0), Build: exactRows(exactAbs)},
+			{Params: "x NUMERIC", CanFail: true, Returns: returnsArg(0), Build: exactRows(exactAbs)},
 		},
 	}, {
 		Name: "SIGN", Doc: "-1, 0 or 1, in the type of x.", Example: "SIGN(-7)", Gives: "-1",
