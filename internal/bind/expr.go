@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/runnel-sql/runnel/internal/aggregate"
 	"github.com/runnel-sql/runnel/internal/expr"
@@ -70,6 +71,8 @@ func (c clause) identifier(name *syntax.Name) (expr.Expr, error) {
 		c.note(e, name)
 	case alias != nil && !slices.ContainsFunc(plan.ColumnsIn(alias), func(index int) bool { return index >= firstDeferred }):
 		return alias, nil
+	case strings.EqualFold(name.String(), "PI"):
+		return expr.Resolve(c.Env, "PI")
 	}
 	return e, err
 }
