@@ -1,12 +1,11 @@
 package aggregate
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/runnel-sql/runnel/internal/jsontext"
 	"github.com/runnel-sql/runnel/internal/state"
 	"github.com/runnel-sql/runnel/vector"
 )
@@ -94,9 +93,6 @@ func jsonArrayAgg(f *feed, _ Call) result {
 }
 
 func jsonObjectAgg(f *feed, _ Call) result {
-	quoted := new(bytes.Buffer)
-	encoder := json.NewEncoder(quoted)
-	encoder.SetEscapeHTML(false)
 	return f.tally().each(func(columns []*vector.Vector, counts []int64, out *vector.Vector) error {
 		keys, start := columns[0], len(out.Data)
 		out.Data = append(out.Data, '{')
@@ -109,11 +105,7 @@ func jsonObjectAgg(f *feed, _ Call) result {
 			case i > 0:
 				out.Data = append(out.Data, ',')
 			}
-			quoted.Reset()
-			if err := encoder.Encode(string(keys.Bytes(i))); err != nil {
-				return err
-			}
-			out.Data = append(append(out.Data, bytes.TrimSpace(quoted.Bytes())...), ':')
+			out.Data = append(jsontext.AppendString(out.Data, keys.Bytes(i)), ':')
 			out.Data = appendJSON(out.Data, columns[1], i)
 		}
 		out.Data = append(out.Data, '}')

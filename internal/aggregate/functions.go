@@ -111,7 +111,7 @@ var functions = []*Function{
 	},
 	{
 		Name: "JSON_OBJECTAGG", Signature: "JSON_OBJECTAGG([KEY] text VALUE value [NULL ON NULL | ABSENT ON NULL])",
-		Example:     "JSON_OBJECTAGG(KEY city VALUE price)",
+		Example:     "JSON_OBJECTAGG(KEY city VALUE price) FILTER (WHERE price < 6)",
 		Doc:         "A JSON object with a member for each row, in the order of the keys. A key that is NULL or repeated is an error.",
 		EncodesJSON: true, minArgs: 2, maxArgs: 2, typeOf: joinedType, nulls: neverNull, skips: lastNullIfAsked, compute: jsonObjectAgg,
 	},
