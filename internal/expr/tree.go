@@ -92,7 +92,8 @@ func Key(e Expr) string {
 func callKey(c *Call) string {
 	text := []byte(c.Name + " " + c.typ.Nullable().String())
 	for _, arg := range c.Args {
-		text = strconv.AppendQuote(text, Key(arg))
+		// AppendQuote grows its buffer by only what it needs, which is quadratic for a long list.
+		text = append(text, strconv.Quote(Key(arg))...)
 	}
 	digest := sha256.Sum256(text)
 	return fmt.Sprintf("#%x", digest[:16])
@@ -113,7 +114,7 @@ func appendValueKey(key []byte, v *vector.Vector, row int) []byte {
 	case vector.Wides:
 		return fmt.Append(key, " ", v.Wides[row])
 	case vector.Strings:
-		return strconv.AppendQuote(key, string(v.Bytes(row)))
+		return append(key, strconv.Quote(string(v.Bytes(row)))...)
 	case vector.Lists:
 		start, end = int(v.Spans[row].Start), int(v.Spans[row].End)
 	}
