@@ -219,6 +219,21 @@ func TestALineCutShortCostsOnlyItself(t *testing.T) {
 	}
 }
 
+func TestDamageReadsTheSameWhateverWasLearned(t *testing.T) {
+	const damage = "\"\\{}[],: \n-.e09Sn\x00\xff"
+	rng := rand.New(rand.NewPCG(1, 0))
+	for _, used := range []string{randomColumns, prunedColumns} {
+		table := formattest.NewTable(t, Format, randomColumns, "ignore-parse-errors", "true").Using(t, used)
+		for _, record := range randomRecords(0, table.Config.Columns, 1000) {
+			damaged := []byte(record)
+			damaged[rng.IntN(len(damaged))] = damage[rng.IntN(len(damage))]
+			fresh, learned := table.Decode(string(damaged)), table.Decode(record, record, string(damaged))
+			formattest.Expect(t, formattest.Show(learned.Rows, 2), formattest.Show(fresh.Rows, 0))
+			formattest.Expect(t, strings.Join(learned.Bad, "\n"), strings.Join(fresh.Bad, "\n"))
+		}
+	}
+}
+
 // FuzzDecode checks that a well-formed object is never called malformed, and that what has no bad
 // record reads the same however it is cut.
 func FuzzDecode(f *testing.F) {
