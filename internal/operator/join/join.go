@@ -198,7 +198,7 @@ func (h *half) store(b *vector.Batch) {
 
 // dropEmptyKeys waits for the end of the batch, in which many rows may share a key's slot.
 func (h *half) dropEmptyKeys(keys *state.Keys) {
-	if !h.stores() && !(h.distinct && h.Retracts) {
+	if changed := h.stores() || h.distinct && h.Retracts; !changed {
 		return
 	}
 	for i, owner := range h.owners {
