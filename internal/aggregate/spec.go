@@ -29,6 +29,9 @@ type Spec struct {
 	Calls []Call
 	// Retracts says that rows may be taken back, which makes some calls keep every value.
 	Retracts bool
+	// Slides says that every row is retracted in its turn, as from a sliding frame, so that errors of
+	// rounding must not build up. Such entries cannot be merged.
+	Slides bool
 	// Lasting promises that no entry is merged, reset or deleted, except when it is empty or expires.
 	Lasting bool
 }

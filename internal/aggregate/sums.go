@@ -125,7 +125,39 @@ type floatSum struct {
 
 func (f *feed) floatSum(kind types.Kind, squared bool) floatSum {
 	count, name := f.counter(), fmt.Sprint("sum", kind, squared)
-	return shared(f, name, func() floatSum { return floatSum{f.newField(1), count, kind, squared} })
+	size := 1
+	if f.owner.spec.Slides {
+		size = slidingWords
+	}
+	return shared(f, name, func() floatSum { return floatSum{f.newField(size), count, kind, squared} })
+}
+
+// The words that follow the sum of a sliding frame, so that a value leaves no trace once it is gone.
+const (
+	// roundingWord has what rounding a DOUBLE has lost.
+	roundingWord = iota + 1
+	// aboveWord and belowWord count the infinities. NaN counts as both.
+	aboveWord
+	belowWord
+	slidingWords
+)
+
+func (s floatSum) slide(words []uint64, value float64, sign int8) {
+	if math.IsInf(value, 0) || math.IsNaN(value) {
+		if value != math.Inf(-1) {
+			words[aboveWord] += uint64(sign)
+		}
+		if value != math.Inf(1) {
+			words[belowWord] += uint64(sign)
+		}
+		return
+	}
+	before, step := math.Float64frombits(words[0]), float64(value*float64(sign))
+	s.addTo(&words[0], step)
+	if after := math.Float64frombits(words[0]); s.kind == types.Double && !math.IsInf(after, 0) {
+		taken := after - before
+		s.addTo(&words[roundingWord], (before-(after-taken))+(step-taken))
+	}
 }
 
 func (s floatSum) add(in *rows) {
@@ -136,7 +168,11 @@ func (s floatSum) add(in *rows) {
 		if s.squared {
 			value = rounded(s.kind, value*value)
 		}
-		s.addTo(&words[int(slot)*stride], float64(value*float64(signs[i])))
+		if s.size == slidingWords {
+			s.slide(s.of(slot), value, signs[i])
+		} else {
+			s.addTo(&words[int(slot)*stride], float64(value*float64(signs[i])))
+		}
 	}
 	if !s.owner.spec.Retracts {
 		return
@@ -144,7 +180,7 @@ func (s floatSum) add(in *rows) {
 	// Rounding errors, and an infinity that was taken back, end with the last value.
 	for _, slot := range in.slots {
 		if s.count.at(slot) == 0 {
-			words[int(slot)*stride] = 0
+			clear(s.of(slot))
 		}
 	}
 }
@@ -168,4 +204,17 @@ func (s floatSum) merge(m merger, from accumulator) {
 	}
 }
 
-func (s floatSum) at(slot state.Slot) float64 { return math.Float64frombits(s.of(slot)[0]) }
+func (s floatSum) at(slot state.Slot) float64 {
+	words := s.of(slot)
+	sum := math.Float64frombits(words[0])
+	if s.size != slidingWords {
+		return sum
+	}
+	if words[aboveWord] > 0 {
+		sum += math.Inf(1)
+	}
+	if words[belowWord] > 0 {
+		sum += math.Inf(-1)
+	}
+	return sum + math.Float64frombits(words[roundingWord])
+}

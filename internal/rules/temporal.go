@@ -22,6 +22,8 @@ func findVersions(env expr.Env, n *plan.TemporalJoin) (_ plan.Node, err error) {
 		if wanted, err = keyOfVersions(&join); err != nil {
 			return nil, syntax.Errorf(n, "%w", err)
 		}
+	} else if keys := plan.UniqueKeys(n.Right); len(keys) > 0 {
+		join.VersionKey = slices.Clone(keys[0])
 	}
 	keyed := len(join.VersionKey)
 	if err := extractKeys(env, &join.Pairing, wanted); err != nil {

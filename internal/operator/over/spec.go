@@ -100,7 +100,7 @@ func (s *Spec) LooksAhead() bool {
 }
 
 func (s *Spec) aggregates() aggregate.Spec {
-	spec := aggregate.Spec{Input: s.Columns, Retracts: !s.Frame.Start.Unbounded}
+	spec := aggregate.Spec{Input: s.Columns, Retracts: !s.Frame.Start.Unbounded, Slides: !s.Frame.Start.Unbounded}
 	for _, call := range s.Calls {
 		if call.Function == Aggregate {
 			spec.Calls = append(spec.Calls, call.Aggregate)

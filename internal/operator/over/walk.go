@@ -95,7 +95,9 @@ func (w *walker) step(slot state.Slot) {
 }
 
 func (w *walker) moveFrame(slot state.Slot) {
-	frame := &w.spec.Frame
+	// Rows leave before others enter, as in Flink, which decides how a sum of FLOAT is rounded.
+	frame, entered := &w.spec.Frame, w.head.passed
+	w.moveTail(slot)
 	w.aim(&frame.End, slot)
 	for next := w.next(w.head); next != state.None; next = w.next(w.head) {
 		if !frame.End.Unbounded && w.compare(w.head, next, &frame.End) > 0 {
@@ -104,9 +106,16 @@ func (w *walker) moveFrame(slot state.Slot) {
 		w.eval.update(w.owner, next, vector.Insert)
 		w.head.pass(next)
 	}
+	if w.tail != nil && w.tail.passed == entered {
+		w.moveTail(slot)
+	}
+}
+
+func (w *walker) moveTail(slot state.Slot) {
 	if w.tail == nil {
 		return
 	}
+	frame := &w.spec.Frame
 	for w.aim(&frame.Start, slot); w.tail.passed < w.head.passed; {
 		next := w.next(w.tail)
 		if w.compare(w.tail, next, &frame.Start) >= 0 {
