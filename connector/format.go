@@ -21,7 +21,7 @@ type Format struct {
 	// Check refuses options or column types that the format cannot read or write. It touches no data.
 	Check func(config FormatConfig) error
 	// Columns finds the columns of a table that leaves them out. sample is nil for messages.
-	Columns func(options option.Values, sample File) ([]types.Field, error)
+	Columns func(config FormatConfig, sample File) ([]types.Field, error)
 
 	// NewDecoder and NewEncoder handle messages, such as Kafka's.
 	NewDecoder func(config FormatConfig) (Decoder, error)
@@ -53,6 +53,8 @@ type FormatConfig struct {
 	// Columns are all the columns that the records hold.
 	Columns []types.Field
 	Zone    *time.Location
+	// Subject is what a schema registry calls the messages by default, or "".
+	Subject string
 	// Scan is set for reading. Its Columns are the ones to decode; its Metadata is not the format's business.
 	Scan Scan
 }

@@ -9,9 +9,12 @@ import (
 	"github.com/runnel-sql/runnel/internal/connectors/kafka"
 	"github.com/runnel-sql/runnel/internal/connectors/mqtt"
 	"github.com/runnel-sql/runnel/internal/connectors/print"
+	"github.com/runnel-sql/runnel/internal/format/avro"
 	"github.com/runnel-sql/runnel/internal/format/cdc"
 	"github.com/runnel-sql/runnel/internal/format/csv"
 	"github.com/runnel-sql/runnel/internal/format/json"
+	"github.com/runnel-sql/runnel/internal/format/parquet"
+	"github.com/runnel-sql/runnel/internal/format/protobuf"
 	"github.com/runnel-sql/runnel/internal/format/raw"
 )
 
@@ -32,8 +35,13 @@ func Builtins() connector.Registry {
 			cdc.Canal,
 			cdc.Debezium,
 			cdc.Maxwell,
+			avro.Format,
+			avro.ConfluentFormat,
 			csv.Format,
 			json.Format,
+			parquet.Format,
+			protobuf.Format,
+			protobuf.ConfluentFormat,
 			raw.Format,
 		},
 	}

@@ -52,6 +52,8 @@ func (*partitionReader) Close() error     { return nil }
 
 func (r *partitionReader) Read(context.Context) (connector.Chunk, error) {
 	switch {
+	case len(r.chunks) > 0 && r.chunks[0] == nil:
+		return nil, fmt.Errorf("connection lost: %w", io.EOF)
 	case len(r.chunks) > 0:
 		defer func() { r.chunks = r.chunks[1:] }()
 		return timeChunk(r.chunks[0]), nil
@@ -190,6 +192,12 @@ func TestTheFirstBadRecordIsReportedAndNoRowFollowsIt(t *testing.T) {
 	chunks := slices.Concat(rising(0, 5), [][]int64{{-3}, {-1}}, rising(10, 5))
 	if err := p.open(t, Watermark{}, nil, partitions{chunks: [][][]int64{chunks}}).Run(); fmt.Sprint(err) != "bad -3" || len(p.rows) != 10 {
 		t.Errorf("got %v after %v", err, p.rows)
+	}
+}
+
+func TestAFailureCausedByEOFIsNotTheEndOfTheSplit(t *testing.T) {
+	if err := new(probe).open(t, Watermark{}, nil, partitions{chunks: [][][]int64{{{1}, nil}}}).Run(); !errors.Is(err, io.EOF) {
+		t.Errorf("got %v", err)
 	}
 }
 

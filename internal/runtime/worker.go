@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	goruntime "runtime"
 
@@ -88,6 +89,9 @@ func (w *worker) read(sp *split) (connector.Chunk, error) {
 	ctx := w.source.e.ctx
 	if sp.reader == nil {
 		reader, err := sp.Open(ctx, sp.position)
+		if isEnd(err) {
+			err = fmt.Errorf("open %s: %w", sp.ID, err)
+		}
 		if err != nil {
 			return nil, err
 		}

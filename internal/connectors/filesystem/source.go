@@ -193,7 +193,7 @@ func (l location) sampleColumns() ([]types.Field, error) {
 	first := slices.IndexFunc(files, func(f listedFile) bool { return f.info.Size() > 0 })
 	if first < 0 {
 		// A format that has its schema in its options needs no file.
-		if columns, formatErr := l.format.Columns(l.format.Values, nil); formatErr == nil {
+		if columns, formatErr := l.format.Columns(connector.FormatConfig{Options: l.format.Values}, nil); formatErr == nil {
 			return columns, nil
 		}
 		if err == nil {
@@ -205,6 +205,6 @@ func (l location) sampleColumns() ([]types.Field, error) {
 	if err != nil {
 		return nil, err
 	}
-	columns, err := l.format.Columns(l.format.Values, in)
+	columns, err := l.format.Columns(connector.FormatConfig{Options: l.format.Values}, in)
 	return columns, errors.Join(err, in.Close())
 }

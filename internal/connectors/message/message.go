@@ -4,6 +4,7 @@ package message
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/runnel-sql/runnel/connector"
@@ -21,7 +22,13 @@ type Codec struct {
 // NewCodec returns the codec of the format that the option key names.
 func NewCodec(table *connector.Table, key string, columns []types.Field) Codec {
 	format := table.Formats[key]
-	return Codec{format, key, connector.FormatConfig{Options: format.Values, Columns: columns, Zone: table.Zone}}
+	config := connector.FormatConfig{Options: format.Values, Columns: columns, Zone: table.Zone}
+	if topic := table.Options["topic"]; topic != "" && !strings.Contains(topic, ";") {
+		if config.Subject = topic + "-value"; strings.HasPrefix(key, "key.") {
+			config.Subject = topic + "-key"
+		}
+	}
+	return Codec{format, key, config}
 }
 
 // Check refuses a format that cannot read, or write, the columns as messages.
@@ -56,7 +63,7 @@ func Columns(table *connector.Table, key string) ([]types.Field, error) {
 	if format.Columns == nil {
 		return nil, fmt.Errorf("the format '%s' does not know its columns; list them in the table", format.Name)
 	}
-	return format.Columns(format.Values, nil)
+	return format.Columns(NewCodec(table, key, nil).config, nil)
 }
 
 // Pool lends values that one goroutine uses at a time. Unlike a sync.Pool it never drops them,

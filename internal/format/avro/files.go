@@ -13,6 +13,7 @@ import (
 	"github.com/twmb/avro/ocf"
 
 	"github.com/runnel-sql/runnel/connector"
+	"github.com/runnel-sql/runnel/internal/display"
 	"github.com/runnel-sql/runnel/internal/format/chunked"
 	"github.com/runnel-sql/runnel/types"
 	"github.com/runnel-sql/runnel/vector"
@@ -241,7 +242,7 @@ func (f *fileEncoder) Write(b *vector.Batch, reject connector.Reject) error {
 			f.record = record
 			_, err = f.file.Write(record)
 		} else if bad, ok := errors.AsType[*connector.BadRecord](err); ok {
-			bad.Raw = display.AppendRow(nil, b, row)
+			bad.Raw = display.AppendRow(nil, b, row, nil)
 			err = reject(bad)
 		}
 		if err != nil {

@@ -48,13 +48,18 @@ func (c *Chunk) Release() {
 	}
 }
 
+// BytePlace is Place for a file that has no lines.
+func (c *Chunk) BytePlace(at int) string {
+	return fmt.Sprintf("%s, byte %d", c.lines.file.Name(), c.offset+int64(at))
+}
+
 // Place returns the file and line of Data[at], as in `trips.csv:12`.
 func (c *Chunk) Place(at int) string {
 	name := c.lines.file.Name()
 	if c.line == 0 {
 		before, err := c.lines.before(c.offset)
 		if err != nil {
-			return fmt.Sprintf("%s, byte %d", name, c.offset+int64(at))
+			return c.BytePlace(at)
 		}
 		c.line = before + 1
 	}

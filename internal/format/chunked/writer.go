@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/runnel-sql/runnel/connector"
+	"github.com/runnel-sql/runnel/internal/display"
 	"github.com/runnel-sql/runnel/vector"
 )
 
@@ -16,22 +17,29 @@ func LineFiles(newEncoder func(connector.FormatConfig) (connector.Encoder, error
 		if err != nil {
 			return nil, err
 		}
-		return &lineWriter{encoder: encoder, w: w}, nil
+		return NewWriter(encoder, w, "\n"), nil
 	}
 }
 
-type lineWriter struct {
+// NewWriter returns a file encoder that writes each message and then the ending.
+func NewWriter(encoder connector.Encoder, w io.Writer, ending string) connector.FileEncoder {
+	return &messageWriter{encoder: encoder, w: w, ending: ending}
+}
+
+type messageWriter struct {
 	encoder connector.Encoder
 	w       io.Writer
+	ending  string
 	buffer  []byte
 }
 
-func (l *lineWriter) Write(b *vector.Batch, reject connector.Reject) error {
+func (l *messageWriter) Write(b *vector.Batch, reject connector.Reject) error {
 	for row := range b.Len {
 		extended, err := l.encoder.Encode(l.buffer, b, row)
 		if err == nil {
-			l.buffer = append(extended, '\n')
+			l.buffer = append(extended, l.ending...)
 		} else if bad, ok := errors.AsType[*connector.BadRecord](err); ok {
+			bad.Raw = display.AppendRow(nil, b, row, nil)
 			err = reject(bad)
 		}
 		if err == nil && (len(l.buffer) >= chunkBytes/4 || row == b.Len-1) {
@@ -45,4 +53,4 @@ func (l *lineWriter) Write(b *vector.Batch, reject connector.Reject) error {
 	return nil
 }
 
-func (l *lineWriter) Close() error { return nil }
+func (l *messageWriter) Close() error { return nil }

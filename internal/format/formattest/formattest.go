@@ -53,7 +53,7 @@ func NewTable(tb testing.TB, format *connector.Format, list string, options ...s
 	for i := 0; i+1 < len(options); i += 2 {
 		config.Options[options[i]] = options[i+1]
 	}
-	if err := errors.Join(format.Options.Check(config.Options), format.Check(config)); err != nil {
+	if err := errors.Join(format.Options.Check(config.Options), connector.BoundFormat{Format: format}.CheckConfig(config)); err != nil {
 		tb.Fatal(err)
 	}
 	return &Table{format, config}
@@ -128,7 +128,9 @@ func (t *Table) Each(tb testing.TB, file connector.File, chunkBytes int, positio
 	if err != nil {
 		return err
 	}
-	files.(*chunked.Files).ChunkBytes = chunkBytes
+	if cut, ok := files.(*chunked.Files); ok {
+		cut.ChunkBytes = chunkBytes
+	}
 	reader, err := files.Open(file, position)
 	for batch := t.newBatch(); err == nil; {
 		var chunk connector.Chunk
@@ -143,7 +145,7 @@ func (t *Table) Each(tb testing.TB, file connector.File, chunkBytes int, positio
 			chunk.Release()
 		}
 	}
-	if errors.Is(err, io.EOF) {
+	if err == io.EOF { //nolint:errorlint // An error that wraps it is a failure.
 		return reader.Close()
 	}
 	return err

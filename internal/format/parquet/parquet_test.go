@@ -75,11 +75,11 @@ func foreignFile(t *testing.T) connector.File {
 
 func TestColumnsAreMatchedPrunedAndConverted(t *testing.T) {
 	for columns, want := range map[string]string{
-		"ID INT, missing STRING":                      "1|NULL / 300|NULL / 3|NULL",
-		"stops ARRAY<ROW<wait INT, missing INT>>":     "[(5, NULL), (NULL, NULL)] / [] / [(700, NULL)]",
-		"stops ARRAY<ROW<missing INT>>":               "[(NULL), (NULL)] / [] / [(NULL)]",
-		"`start` TIMESTAMP(0), big DECIMAL(20, 0)":    "1970-01-01 01:00:00|18446744073709551615 / …",
-		"id TINYINT":                                  `1 / 3 ! f, row 2: field id: value "300": does not fit TINYINT`,
+		"ID INT, missing STRING":                   "1|NULL / 300|NULL / 3|NULL",
+		"stops ARRAY<ROW<wait INT, missing INT>>":  "[(5, NULL), (NULL, NULL)] / [] / [(700, NULL)]",
+		"stops ARRAY<ROW<missing INT>>":            "[(NULL), (NULL)] / [] / [(NULL)]",
+		"`start` TIMESTAMP(0), big DECIMAL(20, 0)": "1970-01-01 01:00:00|18446744073709551615 / …",
+		"id TINYINT": `1 / 3 ! f, row 2: field id: value "300": does not fit TINYINT`,
 		"stops ARRAY<ROW<name STRING, wait TINYINT>>": `[(a, 5), (b, NULL)] / [] ! f, row 3: field stops.wait: value "700"…`,
 		"id BIGINT, missing INT NOT NULL":             " ! f, row 1: field missing: is NOT NULL…",
 		"id STRING":                                   " ! f: column id is BIGINT, which does not suit STRING",
