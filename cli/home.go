@@ -16,10 +16,10 @@ func home() job.Home {
 	}
 	user, err := os.UserHomeDir()
 	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(user, ".local", "share"))
-	switch {
-	case runtime.GOOS == "windows":
+	switch runtime.GOOS {
+	case "windows":
 		data = os.Getenv("LocalAppData")
-	case runtime.GOOS == "darwin":
+	case "darwin":
 		data = filepath.Join(user, "Library", "Application Support")
 	}
 	if err != nil && !filepath.IsAbs(data) {
