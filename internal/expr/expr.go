@@ -20,6 +20,8 @@ type Env struct {
 	// Start is when the query began. In batch mode CURRENT_TIMESTAMP and its kin stand still there.
 	Start time.Time
 	Batch bool
+	// Watermark, if not nil, returns the watermark of the rows at hand, or math.MinInt64 if there is none.
+	Watermark func() int64
 }
 
 // Expr is an immutable, typed tree: *Column, *Literal, *Field or *Call, or, only as the

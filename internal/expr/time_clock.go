@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"math"
 	"time"
 
 	"github.com/runnel-sql/runnel/internal/calendar"
@@ -38,7 +39,32 @@ func clockFunctions() []*Function {
 		now("LOCALTIME", "The same as CURRENT_TIME.", types.Of(types.Time)),
 		row("CURRENT_ROW_TIMESTAMP", "The present, in batch mode too."),
 		row("PROCTIME", "The present. As a computed column, it declares a processing-time attribute."),
+		{
+			Name: "CURRENT_WATERMARK", Doc: "The watermark of an event-time column, or NULL while there is none, as throughout batch mode.",
+			Example: "CURRENT_WATERMARK(TIMESTAMP '2026-01-01 00:00:00') IS NULL", Gives: "TRUE",
+			Overloads: []Overload{{
+				Params: "rowtime TIMESTAMP", Nulls: OwnNulls, Volatile: true, Build: readsWatermark,
+				Returns: func(s *Site) (types.Type, error) { return types.Sized(s.Type(0).Kind, 3), nil },
+			}},
+		},
 	}
+}
+
+func readsWatermark(s *Site) (Kernel, error) {
+	return func(_ []*vector.Vector, out *vector.Vector, n int) error {
+		watermark := int64(math.MinInt64)
+		if s.Env.Watermark != nil {
+			watermark = s.Env.Watermark()
+		}
+		for range n {
+			if watermark == math.MinInt64 {
+				out.AppendNull()
+			} else {
+				out.Ints = append(out.Ints, watermark)
+			}
+		}
+		return nil
+	}, nil
 }
 
 // readsClock is a function with no arguments that is read once for each batch.

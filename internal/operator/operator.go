@@ -37,6 +37,8 @@ type Context struct {
 	Reject connector.Reject
 	// Late counts and keeps rows of b that are dropped because their windows have closed.
 	Late func(b *vector.Batch, rows []int32) error
+	// CurrentWatermark, for a Stateless operator, returns the watermark of its input.
+	CurrentWatermark func() int64
 
 	// State, for a Keyed operator, is where it declares, as it is made, all that it remembers between
 	// calls. Restored entries arrive after that.

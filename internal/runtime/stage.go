@@ -92,7 +92,7 @@ func (s *stage) makeOperators() error {
 		if len(s.partitions) > 1 && s.node.Changes == connector.InsertOnly {
 			l.route = anyRoute
 		}
-		out, err := s.e.outputOf(s.node, l)
+		out, err := s.e.outputOf(s.node, l, &s.clock)
 		if err != nil {
 			return err
 		}

@@ -72,15 +72,18 @@ func (e *Execution) connectClock(node *Node, c *clock, h *head, from *source) er
 	return nil
 }
 
-// outputOf makes a lane's instances of what follows node.
-func (e *Execution) outputOf(node *Node, l *lane) (fanOut, error) {
+// outputOf makes a lane's instances of what follows node, whose input goes by the clock c.
+func (e *Execution) outputOf(node *Node, l *lane, c *clock) (fanOut, error) {
+	if node.Watermark != nil {
+		c = &l.worker.source.eventTimeOf(node).clock
+	}
 	var out fanOut
 	for _, next := range e.consumers[node] {
 		if s := e.stages[next.to]; s != nil {
 			out = append(out, newExchange(s, next.input, l))
 			continue
 		}
-		following, err := e.outputOf(next.to, l)
+		following, err := e.outputOf(next.to, l, c)
 		if err != nil {
 			return nil, err
 		}
@@ -89,7 +92,9 @@ func (e *Execution) outputOf(node *Node, l *lane) (fanOut, error) {
 		case next.to.Watermark != nil:
 			instance, err = newAssigner(next.to, l.worker, e.contextOf(next.to, following))
 		case next.to.Stateless != nil:
-			instance, err = next.to.Stateless(e.contextOf(next.to, following))
+			ctx := e.contextOf(next.to, following)
+			ctx.CurrentWatermark = c.time.Load
+			instance, err = next.to.Stateless(ctx)
 		default:
 			out = append(out, following...)
 			continue

@@ -36,7 +36,7 @@ func (s *source) makeWorkers() (err error) {
 			watermarks: make([]int64, len(s.eventTimes)),
 		}
 		w.worker = w
-		if w.out, err = s.e.outputOf(s.node, &w.lane); err != nil {
+		if w.out, err = s.e.outputOf(s.node, &w.lane, &s.clock); err != nil {
 			return err
 		}
 		s.workers = append(s.workers, w)

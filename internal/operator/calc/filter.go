@@ -17,6 +17,7 @@ type filter struct {
 
 // NewFilter returns an operator that passes on some columns of the rows for which a condition is TRUE.
 func NewFilter(ctx *operator.Context, env expr.Env, condition expr.Expr, keep []int) (operator.Stateless, error) {
+	env.Watermark = ctx.CurrentWatermark
 	predicate, err := expr.CompilePredicate(env, condition)
 	return &filter{ctx: ctx, predicate: predicate, keep: keep}, err
 }

@@ -15,6 +15,7 @@ type project struct {
 
 // NewProject returns an operator with a column for each expression.
 func NewProject(ctx *operator.Context, env expr.Env, exprs []expr.Expr) (operator.Stateless, error) {
+	env.Watermark = ctx.CurrentWatermark
 	program, err := expr.Compile(env, exprs)
 	return &project{ctx: ctx, program: program}, err
 }
