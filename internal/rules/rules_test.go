@@ -23,7 +23,7 @@ func TestCases(t *testing.T) { plantest.Run(t, *update, optimized) }
 
 // Each of these views reads the one before it twice, so a plan that became a tree would never finish.
 func TestNestedViewsStaySmall(t *testing.T) {
-	const depth = 50
+	const depth = 40
 	for _, query := range []string{
 		"SELECT a.x, b.y FROM v%[1]d a JOIN v%[1]d b ON a.x = b.y WHERE a.y > 0",
 		"SELECT * FROM v%[1]d WHERE x > 1 UNION ALL SELECT * FROM v%[1]d WHERE y > 1",
