@@ -44,7 +44,13 @@ func (b *Binder) root() *scope {
 }
 
 // Query binds a query. The names of its columns are unique.
-func (b *Binder) Query(q *syntax.Query) (plan.Node, error) { return b.root().query(q) }
+func (b *Binder) Query(q *syntax.Query) (plan.Node, error) {
+	node, err := b.root().query(q)
+	if err != nil {
+		return nil, err
+	}
+	return relationOf(node).closed(), nil
+}
 
 // Inserts binds the INSERTs of one job, which share the tables and views that they read.
 // It returns a *plan.Sink for each.

@@ -145,6 +145,8 @@ func (c clause) call(call *syntax.Call) (expr.Expr, error) {
 		return c.subqueryTest(call)
 	case call.Name == "GROUPING", call.Name == "GROUPING_ID":
 		return c.groupingMask(call)
+	case call.Name == "GROUP_ID":
+		return c.groupRepeat(call)
 	case isGroupWindowFunction(call.Name):
 		return c.groupWindowProperty(call)
 	case !expr.IsFunction(call.Name):
@@ -155,7 +157,17 @@ func (c clause) call(call *syntax.Call) (expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return expr.Resolve(c.Env, call.Name, args...)
+	e, err := expr.Resolve(c.Env, call.Name, args...)
+	if call.Name == "CAST" && c.isTimeAttribute(e) {
+		return expr.Relabel(e), err
+	}
+	return e, err
+}
+
+// isTimeAttribute reports whether e is a column that is one. Any CAST makes it a plain timestamp.
+func (s *scope) isTimeAttribute(e expr.Expr) bool {
+	index, ok := plan.ColumnIndex(e)
+	return ok && 0 <= index && index < firstDeferred && s.from.node.Columns()[index].Time != plan.NotTime
 }
 
 // condition binds an expression that must be a BOOLEAN.

@@ -46,8 +46,8 @@ func (r *relation) aliased(a *syntax.Aliased) (*relation, error) {
 	if a == nil {
 		return r, nil
 	}
-	names := uniqueNames(namesOf(r.star))
-	if _, unnest := a.Table.(*syntax.Unnest); unnest && slices.Equal(names, []string{positionalName(0)}) {
+	names := namesOf(r.star)
+	if takesAlias(a.Table) && slices.Equal(names, []string{positionalName(0)}) {
 		names[0] = a.Alias.Name
 	}
 	names, err := renamed(names, a.Columns)
@@ -61,6 +61,16 @@ func (r *relation) aliased(a *syntax.Aliased) (*relation, error) {
 	return &relation{node: r.node, items: []fromItem{{[]string{a.Alias.Name}, columns}}, star: columns}, nil
 }
 
+// takesAlias reports whether a table's alias also names its column, if it has just one.
+func takesAlias(t syntax.TableExpr) bool {
+	if derived, ok := t.(*syntax.Derived); ok {
+		_, values := derived.Query.Body.(*syntax.Values)
+		return values
+	}
+	_, unnest := t.(*syntax.Unnest)
+	return unnest
+}
+
 // unaliased returns a table without its alias, and that or nil.
 func unaliased(t syntax.TableExpr) (syntax.TableExpr, *syntax.Aliased) {
 	if a, ok := t.(*syntax.Aliased); ok {
@@ -69,7 +79,7 @@ func unaliased(t syntax.TableExpr) (syntax.TableExpr, *syntax.Aliased) {
 	return t, nil
 }
 
-// closed returns a plan with just the relation's columns, under their names.
+// closed returns a plan with just the relation's columns, under names that are unique.
 func (r *relation) closed() plan.Node {
 	return plan.Select(r.node, r.refs(r.star), uniqueNames(namesOf(r.star)))
 }

@@ -187,25 +187,46 @@ func (c clause) groupingMask(call *syntax.Call) (expr.Expr, error) {
 				return nil, syntax.Errorf(call.Args[i], "the arguments of %s must be in GROUP BY", call.Name)
 			}
 		}
-		return c.grouping.mask(c.composer(), args)
+		return c.grouping.perSet(c.composer(), func(set int) (mask int64) {
+			for _, arg := range args {
+				if mask <<= 1; !slices.Contains(c.grouping.sets[set], c.grouping.indexes[expr.Key(arg)]) {
+					mask++
+				}
+			}
+			return mask
+		})
 	}}), nil
 }
 
-func (g *grouping) mask(compose *plan.Composer, args []expr.Expr) (expr.Expr, error) {
-	if len(g.sets) == 1 {
-		return bigint(0), nil
+// groupRepeat binds GROUP_ID: how many earlier grouping sets have the same keys as a row's.
+func (c clause) groupRepeat(call *syntax.Call) (expr.Expr, error) {
+	if err := c.require(withAggregates, call, call.Name); err != nil {
+		return nil, err
+	}
+	return c.postpone(call.Name, types.Of(types.BigInt).Required(), &deferred{build: func() (expr.Expr, error) {
+		if c.grouping == nil || len(call.Args) > 0 {
+			return nil, syntax.Errorf(call, "GROUP_ID takes no arguments, and needs GROUP BY")
+		}
+		seen := map[string]int64{}
+		return c.grouping.perSet(c.composer(), func(set int) int64 {
+			keys := fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(c.grouping.sets[set]))))
+			seen[keys]++
+			return seen[keys] - 1
+		})
+	}}), nil
+}
+
+// perSet returns a BIGINT that depends on a row's grouping set. It calls value for each set in turn.
+func (g *grouping) perSet(compose *plan.Composer, value func(set int) int64) (expr.Expr, error) {
+	last := len(g.sets) - 1
+	if last == 0 {
+		return bigint(value(0)), nil
 	}
 	var branches []expr.Expr
-	for i, set := range g.sets {
-		var mask int64
-		for _, arg := range args {
-			if mask <<= 1; !slices.Contains(set, g.indexes[expr.Key(arg)]) {
-				mask++
-			}
-		}
-		branches = append(branches, compose.Call("=", plan.Ref(g.node, len(g.keys)), integer(i)), bigint(mask))
+	for set := range last {
+		branches = append(branches, compose.Call("=", plan.Ref(g.node, len(g.keys)), integer(set)), bigint(value(set)))
 	}
-	return compose.Call("CASE", append(branches, bigint(0))...), compose.Err
+	return compose.Call("CASE", append(branches, bigint(value(last)))...), compose.Err
 }
 
 // hasPlainKey reports whether a GROUP BY has a key in every set, so that no group is empty.

@@ -103,7 +103,7 @@ func assign(values map[string]expr.Expr, table *Table, insert *syntax.Insert, qu
 		}
 	}
 	if len(targets) != plan.Width(query) {
-		return syntax.Errorf(insert.Query, "the query has %d columns (%s), and %s takes %d (%s)", plan.Width(query),
+		return syntax.Errorf(insert.Query, "the numbers of columns differ: the query has %d (%s), and %s takes %d (%s)", plan.Width(query),
 			strings.Join(plan.Names(query), ", "), table.Path.Name, len(targets), strings.Join(plan.Pick(names, targets), ", "))
 	}
 	for i, c := range open {

@@ -18,7 +18,7 @@ func (s *scope) table(t *syntax.Table) (*relation, error) {
 	var common []string
 	for entry := s.with; entry != nil && len(t.Name.Parts) == 1; entry = entry.earlier {
 		if entry.name == t.Name.String() {
-			return relationOf(entry.node, entry.name), nil
+			return relationOf(entry.node, entry.name), refuseOptions(t, "an entry of WITH")
 		}
 		common = append(common, entry.name)
 	}
@@ -33,7 +33,7 @@ func (s *scope) table(t *syntax.Table) (*relation, error) {
 	case table.View == nil:
 		s.reads[key], err = s.scan(table, hinted, t)
 	case len(hinted) > 0:
-		err = syntax.Errorf(hinted[0], "%q is a view, which takes no OPTIONS; hint the table in it", t.Name)
+		err = refuseOptions(t, "a view")
 	default:
 		s.reads[key], err = s.expand(table, t)
 	}
@@ -43,6 +43,13 @@ func (s *scope) table(t *syntax.Table) (*relation, error) {
 	return relationOf(s.reads[key], table.Path.parts()...), nil
 }
 
+func refuseOptions(t *syntax.Table, what string) error {
+	if hinted := hintedOptions(t.Hints); len(hinted) > 0 {
+		return syntax.Errorf(hinted[0], "%q is %s, which takes no OPTIONS; hint the table in it", t.Name, what)
+	}
+	return nil
+}
+
 // expand binds a view's query.
 func (s *scope) expand(view *Table, at syntax.Node) (plan.Node, error) {
 	if s.expanding[view] {
@@ -50,7 +57,11 @@ func (s *scope) expand(view *Table, at syntax.Node) (plan.Node, error) {
 	}
 	s.expanding[view] = true
 	defer delete(s.expanding, view)
-	return (&scope{statement: s.statement, home: view.home}).namedQuery(view.View.Query, view.View.Columns)
+	node, err := (&scope{statement: s.statement, home: view.home}).namedQuery(view.View.Query, view.View.Columns)
+	if err != nil {
+		return nil, err
+	}
+	return relationOf(node).closed(), nil
 }
 
 func (s *scope) scan(table *Table, hinted []syntax.Option, at syntax.Node) (plan.Node, error) {

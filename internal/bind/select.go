@@ -107,6 +107,9 @@ func (b *block) selectItems(items []syntax.SelectItem) (*selectList, error) {
 				b.note(e, star)
 				list.exprs, list.names = append(list.exprs, e), append(list.names, lastName(e))
 			}
+			// Only * renames what it repeats. A name that is written twice is ambiguous to an outer query.
+			first := len(list.names) - len(columns)
+			copy(list.names[first:], uniqueNames(list.names)[first:])
 			continue
 		}
 		e, err := b.clause("SELECT", withEverything).expr(item.Expr)
@@ -130,7 +133,7 @@ func (c clause) sortValue(item syntax.OrderItem) (expr.Expr, error) {
 	}
 	position, err := strconv.Atoi(l.Value)
 	if err != nil || position < 1 || position > len(c.aliases.exprs) {
-		return nil, syntax.Errorf(l, "ORDER BY %s is out of range: the query has %d columns", l.Value, len(c.aliases.exprs))
+		return nil, syntax.Errorf(l, "ORDER BY %s is out of range: the last column is number %d", l.Value, len(c.aliases.exprs))
 	}
 	return c.aliases.exprs[position-1], nil
 }
@@ -155,7 +158,7 @@ func (b *block) output(sel *syntax.Select, q *syntax.Query, list *selectList, or
 		return nil, err
 	}
 	width := len(list.exprs)
-	exprs, names, sortColumns := placed[:width:width], uniqueNames(list.names), make([]int, len(order))
+	exprs, names, sortColumns := placed[:width:width], slices.Clone(list.names), make([]int, len(order))
 	for i, e := range placed[width:] {
 		if sortColumns[i] = slices.IndexFunc(exprs, func(item expr.Expr) bool { return expr.Equal(item, e) }); sortColumns[i] >= 0 {
 			continue

@@ -55,7 +55,7 @@ func (c clause) bindTest(call *syntax.Call) (*subqueryTest, error) {
 		written = row.Args
 	}
 	if len(written) != plan.Width(query) {
-		return nil, syntax.Errorf(call, "%d values are compared with a subquery of %d columns", len(written), plan.Width(query))
+		return nil, syntax.Errorf(call, "the subquery must have a column for each value before it: %d, not %d", len(written), plan.Width(query))
 	}
 	t.operands, err = c.exprs(written)
 	return t, err

@@ -91,6 +91,11 @@ func Assignable(from, to types.Type) bool {
 	return f == t || f == types.Char && t == types.Varchar || f == types.Binary && t == types.Varbinary
 }
 
+// Relabel is a CAST of e to its own type, which costs nothing, but is no longer e.
+func Relabel(e Expr) Expr {
+	return newCall("CAST", &Overload{compile: compileRelabel}, []Expr{e}, e.Type(), false)
+}
+
 func cast(name string, e Expr, to types.Type) (Expr, error) {
 	from := e.Type()
 	if from.Equal(to) {

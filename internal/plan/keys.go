@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/runnel-sql/runnel/internal/expr"
 	"github.com/runnel-sql/runnel/types"
 )
 
@@ -40,7 +41,7 @@ func uniqueKeys(n Node, known map[Node][][]int) [][]int {
 	case *Filter:
 		return keysAmong(known[n.Input], n.Keep)
 	case *Project:
-		return keysAmong(known[n.Input], n.Sources())
+		return keysAmong(known[n.Input], injectiveSources(n))
 	case *Aggregate:
 		return [][]int{Range(0, len(n.Keys))}
 	case *WindowAggregate:
@@ -52,6 +53,24 @@ func uniqueKeys(n Node, known map[Node][][]int) [][]int {
 		return keysAmong(joinKeys(n, known[n.Left], known[n.Right]), n.Keep)
 	}
 	return nil
+}
+
+// injectiveSources is Sources, but sees through the casts that keep different values different.
+func injectiveSources(n *Project) []int {
+	sources := n.Sources()
+	for i, e := range n.Exprs {
+		cast := expr.AsCall(e, "CAST")
+		if cast == nil {
+			continue
+		}
+		from, to := cast.Args[0].Type(), cast.Type()
+		injective := from.SameValues(to) || from.Kind.IsInteger() && to.Kind.IsInteger() ||
+			to.Kind == types.Varchar && (from.Kind.IsText() && from.Precision <= to.Precision || from.Kind.IsInteger() && to.Precision == types.MaxLength)
+		if column, ok := ColumnIndex(cast.Args[0]); ok && injective {
+			sources[i] = column
+		}
+	}
+	return sources
 }
 
 func primaryKey(n *Scan) [][]int {

@@ -73,10 +73,10 @@ func anyEdge(n plan.Node, columns []int) bool {
 }
 
 // windowTableBelow finds a WindowTable through nodes that at most pass its windows on, and that
-// could as well come before it. sources gives for each column of n the table's that it is, or -1.
+// could as well come before it. For sessions, sources gives for each column of n the table's that it
+// is, or -1.
 func windowTableBelow(n plan.Node) (table *plan.WindowTable, sources []int) {
-	var read []int
-	passed := slices.Repeat([]int{-1}, plan.Width(n))
+	var read, passed []int
 	switch n := n.(type) {
 	case *plan.WindowTable:
 		return n, plan.Range(0, plan.Width(n))
@@ -84,7 +84,8 @@ func windowTableBelow(n plan.Node) (table *plan.WindowTable, sources []int) {
 		read = plan.ColumnsIn(slices.DeleteFunc(slices.Clone(n.Exprs), isPath)...)
 		passed = n.Sources()
 	case *plan.Filter:
-		read = plan.ColumnsIn(n.Condition)
+		// As in Flink, the rows that it drops then have no part in forming sessions.
+		read, passed = plan.ColumnsIn(n.Condition), n.Keep
 	case *plan.Expand:
 		read = n.Keys
 	case *plan.Unnest:
@@ -92,9 +93,11 @@ func windowTableBelow(n plan.Node) (table *plan.WindowTable, sources []int) {
 		return nil, nil
 	}
 	input := n.Inputs()[0]
-	_, oneForOne := n.(*plan.Project)
-	if table, sources = windowTableBelow(input); table == nil || anyEdge(input, read) || table.Window.Kind == plan.Session && !oneForOne {
+	switch table, sources = windowTableBelow(input); {
+	case table == nil, anyEdge(input, read), table.Window.Kind == plan.Session && passed == nil:
 		return nil, nil
+	case table.Window.Kind == plan.Session:
+		return table, trace(passed, sources)
 	}
-	return table, trace(passed, sources)
+	return table, nil
 }

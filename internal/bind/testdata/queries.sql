@@ -35,6 +35,10 @@ SELECT title FROM depts;
 ----
 ROW<`title` STRING>
 
+SELECT id FROM (SELECT id, dept AS id FROM staff);
+----
+error: q:1:8: the name "id" is ambiguous; put its table or row before it
+
 SELECT zip FROM depts;
 ----
 error: q:1:8: the name "zip" is ambiguous; put its table or row before it
@@ -141,7 +145,7 @@ error: q:1:33: QUALIFY needs a window function; use WHERE or HAVING
 
 SELECT id FROM staff ORDER BY 2;
 ----
-error: q:1:31: ORDER BY 2 is out of range: the query has 1 columns
+error: q:1:31: ORDER BY 2 is out of range: the last column is number 1
 
 SELECT DISTINCT id FROM staff ORDER BY name;
 ----
@@ -161,7 +165,7 @@ error: q:1:8: a subquery that stands for a value must have one column, not 2
 
 SELECT 1 FROM staff WHERE id IN (SELECT id, name FROM staff);
 ----
-error: q:1:30: 1 values are compared with a subquery of 2 columns
+error: q:1:30: the subquery must have a column for each value before it: 1, not 2
 
 SELECT * FROM staff JOIN depts USING (title);
 ----
@@ -181,7 +185,7 @@ error: q:1:27: 2 names are given for 5 columns (id, name, dept, home, tags)
 
 SELECT * FROM TUMBLE(TABLE events, DESCRIPTOR(k), INTERVAL '1' HOUR);
 ----
-error: q:1:36: TUMBLE needs a TIMESTAMP or TIMESTAMP_LTZ of up to 6 fraction digits, not INT
+error: q:1:36: TUMBLE needs a TIMESTAMP or TIMESTAMP_LTZ, not INT
 
 SELECT * FROM TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '1' MONTH);
 ----

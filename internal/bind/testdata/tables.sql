@@ -9,8 +9,8 @@ ROW<`a` INT, `s` STRING, `pos` INT, `twice` INT>
 INSERT INTO dst SELECT a, s, s, twice FROM src /*+ OPTIONS('path' = 'other') */;
 ----
 Sink dst with=[connector=t, password=******, path=${SET}] metadata=[tag]
-  Project [CAST(a AS BIGINT) AS a, s0 AS s, twice AS day_no, s AS tag]
-    Project [a, s, s AS s0, twice]
+  Project [CAST(a AS BIGINT) AS a, s, twice AS day_no, s AS tag]
+    Project [a, s, s, twice]
       Project [a, s, pos, a * 2 AS twice]
         Project [a, s, CAST(offset AS INT) AS pos]
           Scan src with=[connector=t, path=other] columns=[a, s] metadata=[offset]
@@ -27,7 +27,7 @@ error: q:1:13: the column "a" is NOT NULL, so the INSERT must give it a value
 
 INSERT INTO dst SELECT a FROM src;
 ----
-error: q:1:17: the query has 1 columns (a), and dst takes 4 (a, tag, s, day_no)
+error: q:1:17: the numbers of columns differ: the query has 1 (a), and dst takes 4 (a, tag, s, day_no)
 
 INSERT INTO dst SELECT s, s, s, a FROM src;
 ----

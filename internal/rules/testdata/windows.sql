@@ -60,17 +60,16 @@ Project [k, COUNT AS EXPR$1]
     Watermark ts AS ts
       Scan e columns=[k, ts]
 
--- Sessions are formed before a filter, and per partition whatever the grouping.
+-- As in Flink, a filter comes before sessions that are aggregated per partition.
 SELECT k, COUNT(*) FROM sessions WHERE x > 1 GROUP BY k, window_start, window_end;
 ----
 Project [k, COUNT AS EXPR$1]
-  WindowAggregate SESSION 5s attached=[window_start, window_end] keys=[k] calls=[COUNT()]
-    Filter x > 1 keep=[k, window_start, window_end]
-      Project [k, x, window_start, window_end]
-        WindowTable SESSION 5s time=ts partition=[k]
-          Watermark ts AS ts
-            Scan e columns=[k, x, ts]
+  WindowAggregate SESSION 5s time=ts keys=[k] calls=[COUNT()]
+    Filter x > 1 keep=[k, ts]
+      Watermark ts AS ts
+        Scan e columns=[k, x, ts]
 
+-- Sessions are formed per partition whatever the grouping.
 SELECT COUNT(*) FROM sessions GROUP BY window_start, window_end;
 ----
 Project [COUNT AS EXPR$0]
@@ -150,3 +149,11 @@ Project [k]
 SELECT k FROM e ORDER BY x;
 ----
 error: q:1:26: in streaming mode ORDER BY must start with a time attribute, ascending; add a LIMIT, or run in batch mode
+
+-- A CAST makes a plain timestamp, even of the same type.
+SELECT k FROM e QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY CAST(ts AS TIMESTAMP(3))) = 1;
+----
+Project [k]
+  Rank ROW_NUMBER 1..1 partition=[k] order=[CAST(ts AS TIMESTAMP(3))]
+    Project [k, CAST(ts AS TIMESTAMP(3))]
+      Scan e columns=[k, ts]
