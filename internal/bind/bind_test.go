@@ -2,6 +2,7 @@ package bind_test
 
 import (
 	"flag"
+	"strings"
 	"testing"
 
 	"github.com/runnel-sql/runnel/internal/expr"
@@ -11,6 +12,13 @@ import (
 )
 
 var update = flag.Bool("update", false, "rewrite the results in testdata")
+
+func TestTooManyJoins(t *testing.T) {
+	query := "SELECT 1 FROM (SELECT 1)" + strings.Repeat(", (SELECT 1)", 256)
+	if got := plantest.Result(nil, query); !strings.Contains(got, "more than 256 tables") {
+		t.Errorf("got %s", got)
+	}
+}
 
 // TestCases shows the columns of a query, and the whole plan of an INSERT.
 func TestCases(t *testing.T) {

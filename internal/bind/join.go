@@ -9,6 +9,9 @@ import (
 	"github.com/runnel-sql/runnel/internal/syntax"
 )
 
+// mostJoinedItems bounds a FROM, each of whose joins has the columns of all before it.
+const mostJoinedItems = 256
+
 func joinKind(j *syntax.Join) plan.JoinKind {
 	return [...]plan.JoinKind{
 		syntax.InnerJoin: plan.Inner, syntax.CrossJoin: plan.Inner,
@@ -122,6 +125,9 @@ func (s *scope) joinLateral(at syntax.Node, kind plan.JoinKind, right plan.Node,
 
 // joinOn binds the condition of a join, and has build make its node: one with the columns of both sides.
 func (s *scope) joinOn(j *syntax.Join, left, right *relation, build func(condition expr.Expr) (plan.Node, error)) (*relation, error) {
+	if len(left.items)+len(right.items) > mostJoinedItems {
+		return nil, syntax.Errorf(j, "FROM joins more than %d tables; join some of them in a subquery", mostJoinedItems)
+	}
 	for _, item := range right.items {
 		if slices.ContainsFunc(left.items, func(other fromItem) bool { return len(item.path) > 0 && slices.Equal(item.path, other.path) }) {
 			return nil, syntax.Errorf(j.Right, "%q stands twice in FROM; give one an alias", item.path[len(item.path)-1])
