@@ -28,10 +28,6 @@ func fakeCluster(t *testing.T, options ...kfake.Opt) *kfake.Cluster {
 	return cluster
 }
 
-func fakeLogins() []kfake.Opt {
-	return []kfake.Opt{kfake.EnableSASL(), kfake.Superuser("PLAIN", "test", "test-secret"), kfake.Superuser("SCRAM-SHA-256", "test", "test-secret")}
-}
-
 // fixture is a new topic, and a client of the test's own.
 type fixture struct {
 	*testing.T

@@ -8,4 +8,4 @@ import (
 	ct "github.com/runnel-sql/runnel/internal/connectors/connectortest"
 )
 
-func testBroker(t *testing.T) string { return ct.Server(t, "RUNNEL_MOSQUITTO_PORT", 11883, 0) }
+func testBroker(t *testing.T) string { return ct.Server(t, "RUNNEL_MQTT_PORT", 11883, 0) }
