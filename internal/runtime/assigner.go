@@ -40,6 +40,12 @@ func (a *assigner) Process(b *vector.Batch) error {
 	if err != nil {
 		return err
 	}
+	if a.OnEvent {
+		// The watermarks of earlier chunks must hold for these rows.
+		if err := a.worker.awaitTurn(); err != nil {
+			return err
+		}
+	}
 	times, horizon := b.Columns[a.TimeColumn].Ints[:b.Len], a.horizon()
 	highest, start := a.worker.watermarks[a.eventTime.index], 0
 	for i, eventTime := range times {

@@ -48,7 +48,8 @@ func (s *source) noteIdleness(sp *split, caughtUp bool) {
 
 func (s *source) publishWatermarks() error {
 	for _, t := range s.eventTimes {
-		if !s.combineSplits(t) {
+		// Another worker may have moved the clock and not yet announced it, which OnEvent cannot wait for.
+		if !s.combineSplits(t) && !t.node.Watermark.OnEvent {
 			continue
 		}
 		if err := t.clock.announce(); err != nil {
