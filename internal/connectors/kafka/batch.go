@@ -91,15 +91,15 @@ type chunk struct {
 	from, to int64
 
 	decoder *decoder
-	// records is what remains of the first batch, uncompressed, once it has been begun.
-	records []byte
-	begun   bool
+	// begun is true if the decoder holds the first batch's records.
+	begun bool
 }
 
 func (c *chunk) Size() int64 { return c.to - c.from }
 
 func (c *chunk) Release() {
 	if c.decoder != nil {
+		c.decoder.batch, c.decoder.records = nil, nil // They would keep the whole response alive.
 		c.decoders.Put(c.decoder)
 	}
 }
@@ -116,10 +116,10 @@ func (c *chunk) Decode(out *vector.Batch, reject connector.Reject) (more bool, e
 	for ; len(c.batches) > 0; c.batches, c.begun = c.batches[1:], false {
 		d.batch = &c.batches[0]
 		if !c.begun {
-			if c.records, err = d.unpack(); err != nil {
+			if d.records, err = d.unpack(); err != nil {
 				return false, c.damaged(err)
 			}
-			c.begun = true
+			c.begun, d.record = true, record{}
 		}
 		if more, err := c.decodeRecords(); more || err != nil {
 			return more, err
@@ -130,19 +130,13 @@ func (c *chunk) Decode(out *vector.Batch, reject connector.Reject) (more bool, e
 
 func (c *chunk) decodeRecords() (more bool, err error) {
 	d := c.decoder
-	for len(c.records) > 0 {
+	for d.record.end < len(d.records) {
 		if d.values.Len >= vector.DefaultBatchRows {
 			return true, nil
 		}
-		length, n := binary.Varint(c.records)
-		if n <= 0 || length < 0 || length > int64(len(c.records)-n) {
-			return false, c.damaged(errors.New("a record's length is wrong"))
+		if !d.record.read(d.records, d.record.end) {
+			return false, c.damaged(errors.New("a record's lengths are wrong"))
 		}
-		// Reading unsafely only spares copying the headers' names.
-		if err := d.record.UnsafeReadFrom(c.records[:n+int(length)]); err != nil {
-			return false, c.damaged(err)
-		}
-		c.records = c.records[n+int(length):]
 		if offset := d.offset(); offset >= c.from && offset < c.to {
 			if err := d.decode(); err != nil {
 				return false, err

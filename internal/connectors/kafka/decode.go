@@ -17,8 +17,13 @@ import (
 type decoder struct {
 	unpacker
 	layout
-	id     partitionID
-	record kmsg.Record
+	id partitionID
+	// records is the batch's data, uncompressed, and record the one in hand.
+	records []byte
+	record  record
+	// whole is the record as the library reads it, for its headers.
+	whole        kmsg.Record
+	needsHeaders bool
 
 	keyDecoder, valueDecoder connector.Decoder
 	// keyAt and valueAt are the columns of out that each side fills.
@@ -39,7 +44,7 @@ func newDecoder(l layout, scan connector.Scan) (*decoder, error) {
 	} else {
 		l.key.columns = slices.DeleteFunc(slices.Clone(l.key.columns), l.value.holds)
 	}
-	d := &decoder{layout: l}
+	d := &decoder{layout: l, needsHeaders: slices.Contains(types.Names(scan.Metadata), headersKey)}
 	d.placed = func(bad *connector.BadRecord) error {
 		bad.Place = fmt.Sprintf("topic %s, partition %d, offset %d", d.id.topic, d.id.index, d.offset())
 		return d.reject(bad)
@@ -82,11 +87,11 @@ func (d *decoder) end() {
 	}
 }
 
-func (d *decoder) offset() int64 { return d.batch.FirstOffset + int64(d.record.OffsetDelta) }
+func (d *decoder) offset() int64 { return d.batch.FirstOffset + d.record.offsetDelta }
 
 // decode appends the rows of d.record.
 func (d *decoder) decode() error {
-	value := d.record.Value
+	value := d.record.value.in(d.records)
 	if value == nil && !d.upsert && !d.value.carriesNull() {
 		return nil
 	}
@@ -106,6 +111,11 @@ func (d *decoder) decode() error {
 	default:
 		appendNulls(d.values, vector.Insert)
 	}
+	if d.needsHeaders { // Reading unsafely only spares copying the headers' names.
+		if err := d.whole.UnsafeReadFrom(d.records[d.record.start:d.record.end]); err != nil {
+			return fmt.Errorf("the headers of %s at offset %d are damaged: %w", d.id, d.offset(), err)
+		}
+	}
 	for range d.values.Len - first {
 		for i, at := range d.keyAt {
 			d.out.Columns[at].AppendRow(d.keys.Columns[i], 0)
@@ -120,11 +130,11 @@ func (d *decoder) decode() error {
 // decodeKey leaves one row in d.keys, or none if the record has been set aside.
 func (d *decoder) decodeKey() error {
 	d.keys.Reset()
-	if len(d.record.Key) > 0 || d.record.Key != nil && d.key.carriesNull() {
-		return d.keyDecoder.Decode(d.record.Key, d.keys, d.placed)
+	if key := d.record.key.in(d.records); len(key) > 0 || key != nil && d.key.carriesNull() {
+		return d.keyDecoder.Decode(key, d.keys, d.placed)
 	}
 	if d.upsert || slices.ContainsFunc(d.keys.Columns, func(v *vector.Vector) bool { return v.Type.NotNull }) {
-		return d.placed(&connector.BadRecord{Raw: d.record.Value, Cause: errors.New("the message has no key, and the key's columns are NOT NULL")})
+		return d.placed(&connector.BadRecord{Raw: d.record.value.in(d.records), Cause: errors.New("the message has no key, and the key's columns are NOT NULL")})
 	}
 	appendNulls(d.keys, vector.Insert)
 	return nil
@@ -164,7 +174,7 @@ func (d *decoder) appendLeaderEpoch(v *vector.Vector) {
 }
 
 func (d *decoder) appendTimestamp(v *vector.Vector) {
-	millis := d.batch.FirstTimestamp + d.record.TimestampDelta64
+	millis := d.batch.FirstTimestamp + d.record.timeDelta
 	if d.batch.Attributes&appendTimeBit != 0 {
 		millis = d.batch.MaxTimestamp
 	}
@@ -182,7 +192,7 @@ func (d *decoder) appendTimestampType(v *vector.Vector) {
 // appendHeaders keeps the last header of each name.
 func (d *decoder) appendHeaders(v *vector.Vector) {
 	names, values := v.Children[0], v.Children[1]
-	start, headers := names.Len(), d.record.Headers
+	start, headers := names.Len(), d.whole.Headers
 	slices.SortStableFunc(headers, func(a, b kmsg.Header) int { return strings.Compare(a.Key, b.Key) })
 	for i, header := range headers {
 		if i+1 < len(headers) && headers[i+1].Key == header.Key {
