@@ -23,7 +23,7 @@ func (b *Binder) CreateTable(ctx context.Context, s *syntax.CreateTable) error {
 		}
 	}
 	if len(table.physical()) == 0 {
-		if err := b.discoverColumns(ctx, table); err != nil {
+		if err := b.discoverColumns(ctx, table, s.PartitionedBy); err != nil {
 			return err
 		}
 	}
@@ -109,7 +109,7 @@ func (b *Binder) draft(s *syntax.CreateTable) (*Table, error) {
 	return table, nil
 }
 
-func (b *Binder) discoverColumns(ctx context.Context, table *Table) error {
+func (b *Binder) discoverColumns(ctx context.Context, table *Table, partitionKeys []syntax.Ident) error {
 	r, err := b.resolve(table, nil)
 	switch {
 	case err != nil:
@@ -118,6 +118,9 @@ func (b *Binder) discoverColumns(ctx context.Context, table *Table) error {
 		return nil
 	case r.Connector.Columns == nil:
 		return syntax.Errorf(table.Pos, "the connector %s cannot find a table's columns; list them after its name", r.Connector.Name)
+	}
+	for _, key := range partitionKeys {
+		r.PartitionKeys = append(r.PartitionKeys, key.Name)
 	}
 	fields, err := r.Connector.Columns(ctx, r.Table.Table)
 	if err != nil {
