@@ -56,9 +56,11 @@ func (a *assigner) Process(b *vector.Batch) error {
 			}
 			start = i
 		}
-		if eventTime > horizon {
+		switch {
+		case marks.IsNull(i):
+		case eventTime > horizon:
 			a.reportWrongClock(eventTime)
-		} else if !marks.IsNull(i) {
+		default:
 			highest = max(highest, marks.Ints[i])
 		}
 	}
@@ -90,7 +92,8 @@ func (a *assigner) withoutNullTimes(b *vector.Batch) (*vector.Batch, error) {
 	}
 	a.rows = a.rows[:0]
 	for i := range b.Len {
-		if !times.IsNull(i) {
+		// The deletion of a key has nothing but the key.
+		if !times.IsNull(i) || a.eventTime.node.Changes == connector.Upsert && b.Kind(i).Retracts() {
 			a.rows = append(a.rows, int32(i))
 			continue
 		}

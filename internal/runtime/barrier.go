@@ -18,8 +18,10 @@ type Snapshot struct {
 // NodeState is a node's part of a snapshot.
 type NodeState struct {
 	// Finished is true of a source or operator that has delivered its last row. Its records are void.
-	Finished  bool                  `json:"finished,omitempty"`
+	Finished bool `json:"finished,omitempty"`
+	// Watermark is that of a keyed node's input, and Output that of its output.
 	Watermark int64                 `json:"watermark"`
+	Output    int64                 `json:"output"`
 	Splits    map[string]SplitState `json:"splits,omitempty"`
 	Pending   [][]byte              `json:"pending,omitempty"`
 }
@@ -39,7 +41,7 @@ func (s *Snapshot) of(node *Node) NodeState {
 			return saved
 		}
 	}
-	return NodeState{Watermark: operator.StartOfTime}
+	return NodeState{Watermark: operator.StartOfTime, Output: operator.StartOfTime}
 }
 
 // Barrier says what to do while the job stands still.
@@ -95,7 +97,7 @@ func (s *source) snapshot() NodeState {
 }
 
 func (s *stage) snapshot(barrier Barrier) (saved NodeState, err error) {
-	saved = NodeState{Finished: s.finished, Watermark: s.watermark.Load()}
+	saved = NodeState{Finished: s.finished, Watermark: s.watermark.Load(), Output: s.clock.time.Load()}
 	if s.node.Sink != nil {
 		saved.Pending, err = s.prepare(barrier.Number, barrier.Last)
 		return saved, err

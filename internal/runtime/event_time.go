@@ -16,6 +16,8 @@ type eventTime struct {
 	clock clock
 	// retired is the greatest watermark of the splits that have ended. The source's mutex guards it.
 	retired int64
+	// emptySince is when the source was left with no split to read, or zero. The same mutex guards it.
+	emptySince time.Time
 	// aheadOfClock counts the rows whose time was too far in the future to be believed.
 	aheadOfClock atomic.Int64
 }
@@ -49,7 +51,7 @@ func (s *source) noteIdleness(sp *split, caughtUp bool) {
 func (s *source) publishWatermarks() error {
 	for _, t := range s.eventTimes {
 		// Another worker may have moved the clock and not yet announced it, which OnEvent cannot wait for.
-		if !s.combineSplits(t) && !t.node.Watermark.OnEvent {
+		if t.clock.ended.Load() || !s.combineSplits(t) && !t.node.Watermark.OnEvent {
 			continue
 		}
 		if err := t.clock.announce(); err != nil {
@@ -74,10 +76,23 @@ func (s *source) combineSplits(t *eventTime) bool {
 	for _, sp := range s.active {
 		splits.add(sp.watermarks[t.index], sp.idle)
 	}
-	// A folder that waits for its next file is idle only if the table allows idleness.
-	idle := !splits.active && t.node.Watermark.IdleTimeout > 0
+	idle := !splits.active
+	if len(s.active) > 0 || len(s.queued) > 0 {
+		t.emptySince = time.Time{}
+	} else {
+		idle = t.waitedOut()
+	}
 	moved := t.clock.raise(min(splits.time(), operator.EndOfTime-1))
 	return t.clock.idle.Swap(idle) != idle || moved
+}
+
+// waitedOut reports whether a source with no splits, such as a folder between files, has become idle.
+func (t *eventTime) waitedOut() bool {
+	if t.emptySince.IsZero() {
+		t.emptySince = time.Now()
+	}
+	timeout := t.node.Watermark.IdleTimeout
+	return timeout > 0 && time.Since(t.emptySince) >= timeout
 }
 
 // alignmentLimit returns the watermark past which a split has to wait for slower ones.

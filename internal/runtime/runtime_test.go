@@ -65,12 +65,20 @@ func (r *partitionReader) Read(context.Context) (connector.Chunk, error) {
 
 type timeChunk []int64
 
+// deletion stands for a deleted key, which has no time.
+const deletion = -1000
+
 func (timeChunk) Size() int64 { return 0 }
 func (timeChunk) Release()    {}
 
 func (c timeChunk) Decode(out *vector.Batch, _ connector.Reject) (bool, error) {
 	if c[0]%3 == 0 {
 		time.Sleep(50 * time.Microsecond) // lets later chunks overtake
+	}
+	if c[0] == deletion {
+		out.Columns[0].AppendNull()
+		out.EndRow(vector.Delete)
+		return false, nil
 	}
 	if c[0] < 0 {
 		return false, fmt.Errorf("bad %d", c[0])
@@ -87,6 +95,11 @@ type probe struct {
 	rows      []int64
 	late      []int64
 	notices   []string
+
+	// unordered, changes and from adjust the job that open builds.
+	unordered bool
+	changes   connector.Changes
+	from      *Snapshot
 }
 
 type probeInstance struct {
@@ -133,16 +146,16 @@ func (p *probe) open(t *testing.T, watermark Watermark, keys []int, sources ...p
 			return marks, nil
 		}, nil
 	}
-	graph, keyed := new(Graph), &Node{ID: "probe", Ordered: true}
+	graph, keyed := new(Graph), &Node{ID: "probe", Ordered: !p.unordered}
 	keyed.Keyed = func(ctx *operator.Context) (operator.Keyed, error) { return &probeInstance{p, ctx.Watermark}, nil }
 	for _, each := range sources {
-		source := &Node{Columns: timeColumn, Source: &Source{Source: each}}
-		timed := &Node{Columns: timeColumn, Inputs: []Input{{From: source}}, Watermark: &watermark}
+		source := &Node{ID: "source", Changes: p.changes, Columns: timeColumn, Source: &Source{Source: each}}
+		timed := &Node{ID: "timed", Changes: p.changes, Columns: timeColumn, Inputs: []Input{{From: source}}, Watermark: &watermark}
 		graph.Nodes, keyed.Inputs = append(graph.Nodes, source, timed), append(keyed.Inputs, Input{timed, keys})
 	}
 	graph.Nodes = append(graph.Nodes, keyed)
 	notify := func(message string) { p.notices = append(p.notices, message) }
-	e, err := New(t.Context(), graph, Options{Parallelism: 4, BatchRows: 8, Zone: time.UTC, Notify: notify})
+	e, err := New(t.Context(), graph, Options{Parallelism: 4, BatchRows: 8, Zone: time.UTC, Notify: notify, From: p.from})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/runnel-sql/runnel/connector"
+	"github.com/runnel-sql/runnel/internal/operator"
 	"github.com/runnel-sql/runnel/internal/state"
 	"github.com/runnel-sql/runnel/vector"
 )
@@ -51,11 +52,16 @@ func (o *Options) LoadOf(node *Node, batch bool, from *Snapshot) connector.Load 
 }
 
 func (s *stage) prepare(checkpoint int64, last bool) ([][]byte, error) {
+	inputs := s.combineInputs()
+	watermark := inputs.time()
+	if s.clock.ended.Load() {
+		watermark = operator.EndOfTime
+	}
 	prepared := make([][]byte, len(s.partitions))
 	err := s.e.inParallel(len(prepared), len(prepared), func(i int) (err error) {
 		writer := s.partitions[i].operator.(*sinkWriter).writer
 		if timed, ok := writer.(connector.Timed); ok {
-			timed.Advance(s.partitions[i].watermark.Load())
+			timed.Advance(watermark)
 		}
 		prepared[i], err = writer.Prepare(s.e.ctx, checkpoint, last)
 		return err

@@ -146,6 +146,10 @@ func (s *source) goesFirst() bool {
 }
 
 func (s *source) run() error {
+	// Restored splits may all be ahead of a clock that has not heard of them, and so wait for alignment.
+	if err := s.e.moving(s.publishWatermarks); err != nil {
+		return err
+	}
 	done := make(chan struct{})
 	var discovery sync.WaitGroup
 	if s.discovering {

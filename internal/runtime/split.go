@@ -104,11 +104,19 @@ func (s *source) choose() *split {
 	}
 	// The watermark cannot move until every split has begun.
 	wantsMore := best == nil || best.inFlight() > 0 || best.watermark() > operator.StartOfTime || best.Endless
-	if wantsMore && len(s.queued) > 0 && len(s.active) < maxActiveSplits {
+	if wantsMore && len(s.queued) > 0 && len(s.active) < s.mostActive() {
 		best, s.queued = s.queued[0], s.queued[1:]
 		s.activate(best)
 	}
 	return best
+}
+
+// mostActive has the files of a changelog read one after another, since each takes back rows of those before it.
+func (s *source) mostActive() int {
+	if s.node.Changes == connector.Retract && !slices.ContainsFunc(s.active, func(sp *split) bool { return sp.Endless }) {
+		return 1
+	}
+	return maxActiveSplits
 }
 
 // complete notes that every row of a chunk has been delivered.

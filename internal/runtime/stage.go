@@ -40,7 +40,7 @@ func newStage(e *Execution, node *Node) *stage {
 	saved := e.From.of(node)
 	s := &stage{e: e, node: node, openFeeds: make([]int, len(node.Inputs)), finished: saved.Finished}
 	s.watermark.Store(saved.Watermark)
-	s.clock.time.Store(operator.StartOfTime)
+	s.clock.time.Store(saved.Output)
 	for _, input := range node.Inputs {
 		s.ordered = append(s.ordered, node.Ordered || input.From.Changes != connector.InsertOnly)
 	}
@@ -48,7 +48,7 @@ func newStage(e *Execution, node *Node) *stage {
 	for i := range s.partitions {
 		p := &partition{stage: s}
 		p.watermark.Store(saved.Watermark)
-		p.outputWatermark.Store(operator.StartOfTime)
+		p.outputWatermark.Store(saved.Output)
 		p.nextTimer.Store(operator.EndOfTime)
 		p.ended = s.finished
 		if p.ended {
@@ -78,9 +78,24 @@ func (s *stage) partitionCount() int {
 
 func (s *stage) addFeed(input int, c *clock) {
 	s.openFeeds[input]++
-	if s.node.Sink == nil && !slices.Contains(s.inputClocks, c) {
-		s.inputClocks, c.followers = append(s.inputClocks, c), append(c.followers, s)
+	if slices.Contains(s.inputClocks, c) {
+		return
 	}
+	// A sink looks at its clocks only at a barrier.
+	if s.inputClocks = append(s.inputClocks, c); s.node.Sink == nil {
+		c.followers = append(c.followers, s)
+	}
+}
+
+// combineInputs leaves out the inputs that have ended.
+func (s *stage) combineInputs() combination {
+	inputs := newCombination()
+	for _, c := range s.inputClocks {
+		if !c.ended.Load() {
+			inputs.add(c.time.Load(), c.idle.Load())
+		}
+	}
+	return inputs
 }
 
 func (s *stage) makeOperators() error {
@@ -121,12 +136,10 @@ func (s *stage) open() error {
 // followClocks passes a new watermark to the partitions that are free. A busy one catches up when
 // its holder leaves it, so no worker waits for a watermark's sake.
 func (s *stage) followClocks() error {
-	inputs := newCombination()
-	for _, c := range s.inputClocks {
-		if !c.ended.Load() {
-			inputs.add(c.time.Load(), c.idle.Load())
-		}
+	if s.node.Sink != nil {
+		return nil
 	}
+	inputs := s.combineInputs()
 	if raise(&s.watermark, inputs.time()) {
 		for _, p := range s.partitions {
 			if err := p.catchUpIfFree(); err != nil {

@@ -28,6 +28,11 @@ func (e *Execution) keepTime(done <-chan struct{}) error {
 }
 
 func (e *Execution) tick(now time.Time, tidy bool) error {
+	for _, s := range e.sources {
+		if err := s.publishWatermarks(); err != nil {
+			return err
+		}
+	}
 	return e.eachStage(func(s *stage) error {
 		for _, p := range s.partitions {
 			if err := p.tick(now, tidy); err != nil {
