@@ -97,7 +97,7 @@ func (a *attempt) run() (err error) {
 		return err
 	}
 	defer func() { err = cmp.Or(err, a.close()) }()
-	if err := a.open(); err != nil {
+	if err := a.openUnlessStopped(); err != nil {
 		return err
 	}
 	a.opened = true
@@ -114,6 +114,16 @@ func (a *attempt) run() (err error) {
 	close(done)
 	checkpoints.Wait()
 	return a.end(err)
+}
+
+// openUnlessStopped does not wait for a system that is not answering: with no row read, there is nothing to keep.
+func (a *attempt) openUnlessStopped() error {
+	release := context.AfterFunc(a.script.stopped, func() { a.execution.Fail(ErrStopped) })
+	err := a.open()
+	if !release() {
+		return ErrStopped
+	}
+	return err
 }
 
 func (a *attempt) open() error {

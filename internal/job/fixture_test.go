@@ -31,7 +31,9 @@ type world struct {
 	// onRead is called before each read, with the number of reads so far.
 	onRead    func(reads int) error
 	signature string
-	settings  option.Values
+	// onOpen, if set, is called as the input is opened.
+	onOpen   func(ctx context.Context) error
+	settings option.Values
 
 	mu        sync.Mutex
 	reads     int
@@ -139,10 +141,16 @@ func (c *counter) Process(_ int, b *vector.Batch, keys *state.Keys) error {
 
 type numbers struct{ *world }
 
-func (numbers) Bounded() bool                                                     { return true }
-func (numbers) Changes() connector.Changes                                        { return connector.InsertOnly }
-func (numbers) Close() error                                                      { return nil }
-func (n numbers) Open(context.Context, connector.Scan) (connector.Reading, error) { return n, nil }
+func (numbers) Bounded() bool              { return true }
+func (numbers) Changes() connector.Changes { return connector.InsertOnly }
+func (numbers) Close() error               { return nil }
+
+func (n numbers) Open(ctx context.Context, _ connector.Scan) (connector.Reading, error) {
+	if n.onOpen != nil {
+		return n, n.onOpen(ctx)
+	}
+	return n, nil
+}
 
 func (n numbers) Splits(context.Context) (splits []connector.Split, _ error) {
 	for i, rows := range n.rows {

@@ -220,3 +220,16 @@ func TestAFinishedInsertIsNotRunAgain(t *testing.T) {
 	w.wantEveryRowOnce("after the second run")
 	w.wantNotice("not run again")
 }
+
+func TestAStopDoesNotWaitForASourceThatIsNotAnswering(t *testing.T) {
+	w, stop := newWorld(t, 10), make(chan struct{})
+	w.onOpen = func(ctx context.Context) error {
+		close(stop)
+		<-ctx.Done()
+		return ctx.Err()
+	}
+	wantError(t, w.run(t.Context(), Options{Stop: stop}), ErrStopped)
+	w.onOpen = nil
+	wantError(t, w.run(t.Context(), Options{}), nil)
+	w.wantEveryRowOnce("after the stop")
+}
