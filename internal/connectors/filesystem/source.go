@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -101,10 +102,24 @@ func (r *reading) Splits(context.Context) ([]connector.Split, error) {
 		}
 		if !excluded(values, r.scan.Bounds) {
 			splits = append(splits, r.split(file, values))
+		} else if r.scan.Resumed {
+			splits = append(splits, connector.Split{ID: file.path, Open: passOver})
 		}
 	}
 	return splits, nil
 }
+
+// passedOver is the position in a file that the query's filter excludes. The job may have been
+// reading it under another filter, so it must not seem to be gone.
+type passedOver []byte
+
+func passOver(_ context.Context, position []byte) (connector.SplitReader, error) {
+	return passedOver(position), nil
+}
+
+func (passedOver) Read(context.Context) (connector.Chunk, error) { return nil, io.EOF }
+func (p passedOver) Position() []byte                            { return p }
+func (passedOver) Close() error                                  { return nil }
 
 // fresh returns the files that the last listing lacked, and reports those that have changed since.
 func (r *reading) fresh(files []listedFile) []listedFile {

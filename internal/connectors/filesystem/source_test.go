@@ -99,6 +99,17 @@ func TestPartitionsAndMetadata(t *testing.T) {
 	ct.Check(t, err)
 	ct.WantRows(t, rows, "2024-01-02|1|f|4", "2024-01-02|2|f|4")
 
+	// A job that resumes may have been reading an excluded file, under another filter.
+	excludedFile := filepath.Join("in", "day=2024-01-01", "f")
+	r, err := ct.Read(t, Connector, table, scan, map[string][]byte{excludedFile: []byte("kept")})
+	ct.Check(t, err)
+	rows, err = r.CatchUp()
+	ct.Check(t, err)
+	ct.WantRows(t, rows, "2024-01-02|1|f|4", "2024-01-02|2|f|4")
+	if splits, _ := r.Splits(t.Context()); len(splits) == 0 || splits[0].ID != excludedFile || string(r.Positions[excludedFile]) != "kept" {
+		t.Errorf("the splits are %v, at %q", splits, r.Positions)
+	}
+
 	put(t, "in/day=soon/f", "4")
 	_, err = ct.ReadAll(t, Connector, table, scan)
 	ct.WantError(t, err, "day=soon does not name a value of type DATE")
