@@ -150,6 +150,18 @@ func (l *lowering) addStep(kind string, node *runtime.Node) *runtime.Node {
 	return node
 }
 
+// keepOrder is for a consumer whose result is the first or last row of a key. The joins before it
+// pass rows on as they come, so they have to take a split's rows in order too.
+func keepOrder(node *runtime.Node) {
+	if node.Keyed != nil && len(node.Inputs) == 1 {
+		return
+	}
+	node.Ordered = node.Ordered || node.Keyed != nil
+	for _, input := range node.Inputs {
+		keepOrder(input.From)
+	}
+}
+
 var changeNames = [...]string{connector.InsertOnly: "insert-only", connector.Upsert: "upsert", connector.Retract: "updating"}
 
 // typeList spells out the columns' types, for a signature.

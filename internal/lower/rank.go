@@ -27,6 +27,7 @@ func (l *lowering) rank(n *plan.Rank) (*runtime.Node, error) {
 	spec.LaterWins = n.Deduplicate != plan.NotTime && n.OrderBy[0].Descending
 	if n.Deduplicate == plan.ProcessingTime && !spec.Retracts {
 		spec.OrderBy = nil // the order of arrival is finer than the clock
+		keepOrder(input)
 	}
 	switch {
 	case spec.Retracts:

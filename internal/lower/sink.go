@@ -41,6 +41,9 @@ func (l *lowering) sink(n *plan.Sink) (*runtime.Node, error) {
 	if n.Sink.Accepts() != connector.InsertOnly {
 		edge.Keys = key
 	}
+	if len(key) > 0 && input.Changes == connector.InsertOnly {
+		keepOrder(input)
+	}
 	return l.addStep("sink", &runtime.Node{
 		Name: "table " + n.Table.Name, Signature: identityOf(n.Table), Inputs: []runtime.Input{edge}, Ordered: true,
 		Sink: &runtime.Sink{Sink: n.Sink, Metadata: n.Metadata, Writers: int(connector.SinkParallelism.Get(n.Table.Options))},

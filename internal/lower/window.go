@@ -67,7 +67,10 @@ func (l *lowering) windowAggregate(n *plan.WindowAggregate) (*runtime.Node, erro
 	}
 	node := &runtime.Node{
 		Inputs:    []runtime.Input{{From: input, Keys: n.Keys}},
-		Signature: fmt.Sprintf("%s per %v", spec.Signature(), w), Ordered: spec.Ordered(),
+		Signature: fmt.Sprintf("%s%s per %v", spec.Signature(), operandsOf(input, n.Keys, n.Calls), w),
+	}
+	if node.Ordered = spec.Ordered(); node.Ordered {
+		keepOrder(input)
 	}
 	if n.Attached != nil {
 		node.Signature += ", attached"
