@@ -67,3 +67,18 @@ func TestTheLastRowOfAKeyStaysLastThroughAJoin(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestATableThatTheEnvironmentMovesIsRefusedAndNotNamed(t *testing.T) {
+	inScratch(t)
+	putFile(t, "in.csv", "1\n")
+	const script = `SET 'pipeline.name' = 'copy';
+		CREATE TABLE t (a INT) WITH ('connector' = 'filesystem', 'path' = 'in.csv', 'format' = 'csv');
+		CREATE TABLE out (n INT) WITH ('connector' = 'filesystem', 'path' = '${TARGET}', 'format' = 'csv');
+		INSERT INTO out SELECT a FROM t; SELECT 1 / (a - a) FROM t`
+	for _, c := range []struct{ target, want string }{{"hush1", "a - a"}, {"hush1", "not run again"}, {"hush2", "differs"}} {
+		t.Setenv("TARGET", c.target)
+		if got := runnel(t, script, "run", "-"); !strings.Contains(got.stderr, c.want) || strings.Contains(got.stderr, "hush") {
+			t.Errorf("%s: got %+v, want %q", c.target, got, c.want)
+		}
+	}
+}

@@ -16,6 +16,7 @@ import (
 	"github.com/runnel-sql/runnel/connector"
 	"github.com/runnel-sql/runnel/internal/checkpoint"
 	"github.com/runnel-sql/runnel/internal/disk"
+	"github.com/runnel-sql/runnel/internal/runtime"
 	"github.com/runnel-sql/runnel/option"
 )
 
@@ -232,4 +233,15 @@ func TestAStopDoesNotWaitForASourceThatIsNotAnswering(t *testing.T) {
 	w.onOpen = nil
 	wantError(t, w.run(t.Context(), Options{}), nil)
 	w.wantEveryRowOnce("after the stop")
+}
+
+func TestResetStateSaysWhichEndedInputsAnEmptiedOperatorLoses(t *testing.T) {
+	w := newWorld(t, 0)
+	old := newInsert(w.graph())
+	old.Snapshot = &runtime.Snapshot{Number: 1, Nodes: map[string]runtime.NodeState{"in": {Finished: true}}}
+	w.signature = "changed"
+	script := &Script{Options: Options{ResetState: true, Notify: func(message string) { w.notices = append(w.notices, message) }}}
+	_, err := script.carryOver(&Job{Graph: w.graph()}, old, newInsert(w.graph()))
+	wantError(t, err, nil)
+	w.wantNotice("in had ended and is not read again, so count goes on without its rows")
 }

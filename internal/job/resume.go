@@ -185,7 +185,23 @@ func (s *Script) carryOver(j *Job, old, now insert) (insert, error) {
 		delete(nodes, id)
 		resumed.Records.Forget(id)
 	}
+	for _, node := range j.Graph.Nodes {
+		if changed[node.ID] && node.Keyed != nil {
+			s.warnOfEndedInputs(node, node, nodes)
+		}
+	}
 	return resumed, nil
+}
+
+// warnOfEndedInputs speaks up for what an emptied operator will never see again, such as a join's reference table.
+func (s *Script) warnOfEndedInputs(emptied, node *runtime.Node, stored map[string]runtime.NodeState) {
+	for _, input := range node.Inputs {
+		if from := input.From; stored[from.ID].Finished {
+			s.Notify(fmt.Sprintf("%s had ended and is not read again, so %s goes on without its rows; --fresh would read it", from.Name, emptied.Name))
+		} else if from.Keyed == nil {
+			s.warnOfEndedInputs(emptied, from, stored)
+		}
+	}
 }
 
 // compareNodes returns the IDs of the nodes whose stored state does not hold, and says why.

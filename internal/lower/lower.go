@@ -177,9 +177,26 @@ func typeList(columns []types.Field) string {
 func identityOf(table *plan.Table) string {
 	identity := table.Connector.Name
 	for _, key := range slices.Concat(table.Connector.IdentityKeys, table.Connector.FormatKeys) {
-		if value, given := table.Redacted[key]; given {
-			identity += fmt.Sprintf(" %s=%s", key, value)
+		written, given := table.Redacted[key]
+		if !given {
+			continue
+		}
+		identity += fmt.Sprintf(" %s=%s", key, written)
+		if resolved := table.Options[key]; resolved != written && written != option.Mask {
+			identity += "#" + fingerprint(resolved)
 		}
 	}
 	return identity
+}
+
+// fingerprint tells apart values that come from the environment, and is too short to give one away.
+// It leaves out the credentials and properties of a URL, which may change under a job.
+func fingerprint(value string) string {
+	if _, address, isURL := strings.Cut(value, "://"); isURL {
+		if end := strings.IndexAny(address, "?;"); end >= 0 {
+			address = address[:end]
+		}
+		value = address[strings.LastIndexByte(address, '@')+1:]
+	}
+	return fmt.Sprintf("%04x", uint16(xxhash.Sum64String(value)))
 }

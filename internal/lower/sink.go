@@ -27,6 +27,9 @@ func (l *lowering) sink(n *plan.Sink) (*runtime.Node, error) {
 	for _, name := range n.Table.PrimaryKey {
 		key = append(key, types.RowOf(n.Table.Columns...).FieldIndex(name))
 	}
+	if len(key) > 0 && n.Sink.Accepts() != connector.InsertOnly {
+		keepOrder(input)
+	}
 	switch accepts := n.Sink.Accepts(); {
 	case input.Changes == connector.InsertOnly || accepts == connector.Retract:
 	case accepts == connector.InsertOnly:
@@ -40,9 +43,6 @@ func (l *lowering) sink(n *plan.Sink) (*runtime.Node, error) {
 	edge := runtime.Input{From: input}
 	if n.Sink.Accepts() != connector.InsertOnly {
 		edge.Keys = key
-	}
-	if len(key) > 0 && input.Changes == connector.InsertOnly {
-		keepOrder(input)
 	}
 	return l.addStep("sink", &runtime.Node{
 		Name: "table " + n.Table.Name, Signature: identityOf(n.Table), Inputs: []runtime.Input{edge}, Ordered: true,
