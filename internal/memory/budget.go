@@ -2,7 +2,6 @@ package memory
 
 import (
 	"fmt"
-	"os"
 	"sync"
 	"sync/atomic"
 
@@ -16,6 +15,12 @@ type Budget struct {
 	dir   string
 	// held is the bytes of the regions that are not spilled.
 	held atomic.Int64
+	// spilled is the bytes of those that are.
+	spilled atomic.Int64
+
+	// mu guards filling, the file that regions spill to, and the counts in every file.
+	mu      sync.Mutex
+	filling *spillFile
 }
 
 // region is a mapped array.
@@ -23,8 +28,9 @@ type region struct {
 	mapping mmap.MMap
 	// bytes is the part of the mapping that is used. It can be lengthened up to its capacity.
 	bytes []byte
-	// file is the name of the file behind a spilled region.
-	file string
+	// A spilled region has no mapping of its own, but lies in file from offset on.
+	file   *spillFile
+	offset int
 }
 
 // NewBudget returns a budget of limit bytes, or an unlimited one for zero. State past it goes to files in dir.
@@ -39,12 +45,13 @@ var DefaultLimit = sync.OnceValue(func() int64 {
 	return int64(machine / 2)
 })
 
-// window is the part of the limit that is kept for the pages of spilled regions.
-func (b *Budget) window() int64 { return b.limit / 3 }
+// window is how much of the spilled regions stays mapped in. The system can take those pages back
+// at any time, so they may overdraw the half of the limit that is left to them.
+func (b *Budget) window() int64 { return b.limit/4*3 + 32<<20 }
 
 // take counts size bytes as held, if they fit.
 func (b *Budget) take(size int) bool {
-	if held := b.held.Add(int64(size)); b.limit == 0 || held <= b.limit-b.window() {
+	if held := b.held.Add(int64(size)); b.limit == 0 || held <= b.limit/2 {
 		return true
 	}
 	b.held.Add(-int64(size))
@@ -60,48 +67,21 @@ func (b *Budget) acquire(size, spare int) (region, error) {
 		}
 		b.held.Add(-int64(size))
 	}
-	r, err := b.mapFile(size)
+	r, err := b.spill(size)
 	if err != nil {
 		return r, fmt.Errorf("state is past the memory limit, and cannot spill to %s: %w", b.dir, err)
 	}
-	watchResidence(r.mapping, b.window())
 	return r, nil
 }
 
-func (b *Budget) mapFile(size int) (region, error) {
-	if err := os.MkdirAll(b.dir, 0o700); err != nil {
-		return region{}, err
-	}
-	file, err := os.CreateTemp(b.dir, "state-")
-	if err != nil {
-		return region{}, err
-	}
-	// Where an open file can be removed, not even a crash leaves it behind.
-	_ = os.Remove(file.Name())
-	defer func() { _ = file.Close() }()
-	if err := reserve(file, int64(size)); err != nil {
-		return region{}, err
-	}
-	mapping, err := mmap.MapRegion(file, size, mmap.RDWR, 0, 0)
-	return region{mapping, mapping, file.Name()}, err
-}
-
 func (b *Budget) release(r region) {
-	if r.file == "" {
-		b.held.Add(-int64(len(r.bytes)))
-		_ = r.mapping.Unmap()
+	if r.file != nil {
+		b.unspill(r)
 		return
 	}
-	unwatchResidence(r.mapping)
+	b.held.Add(-int64(len(r.bytes)))
 	_ = r.mapping.Unmap()
-	_ = os.Remove(r.file)
 }
 
-func fill(file *os.File, size int64) error {
-	for zeros := make([]byte, mappedBytes); size > 0; size -= mappedBytes {
-		if _, err := file.Write(zeros[:min(size, mappedBytes)]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// Paging reports whether more is spilled than can stay mapped in. It may be called on nil.
+func (b *Budget) Paging() bool { return b != nil && b.spilled.Load() > b.window() }

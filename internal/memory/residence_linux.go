@@ -18,8 +18,9 @@ var residence struct {
 	// mu guards the rest. It is held while pages are let go, so that no region is unmapped meanwhile.
 	mu       sync.Mutex
 	mappings map[*byte][]byte
-	window   int64
-	watching bool
+	// otherFiles is what files such as the program itself took before anything spilled.
+	window, otherFiles int64
+	watching           bool
 }
 
 func watchResidence(mapping []byte, window int64) {
@@ -31,11 +32,8 @@ func watchResidence(mapping []byte, window int64) {
 		// The workers fill every processor, and can touch pages faster than they would be preempted.
 		before := runtime.GOMAXPROCS(0)
 		runtime.GOMAXPROCS(before + 1)
-		go func(otherFiles int64) {
-			for trimResidence(otherFiles, before) {
-				time.Sleep(residenceInterval)
-			}
-		}(residentFileBytes())
+		residence.otherFiles = residentFileBytes()
+		go keepWatching(before)
 	}
 	residence.mappings[&mapping[0]], residence.window = mapping, window
 }
@@ -46,18 +44,30 @@ func unwatchResidence(mapping []byte) {
 	delete(residence.mappings, &mapping[0])
 }
 
-// trimResidence reports whether there is still anything to watch.
-func trimResidence(otherFiles int64, processors int) bool {
+// keepWatching trims during long calls of operators, until nothing is spilled.
+func keepWatching(processors int) {
+	for watching := true; watching; time.Sleep(residenceInterval) {
+		Trim()
+		residence.mu.Lock()
+		if watching = len(residence.mappings) > 0; !watching {
+			residence.watching = false
+			runtime.GOMAXPROCS(processors)
+		}
+		residence.mu.Unlock()
+	}
+}
+
+// Trim lets go of the spilled pages if they have outgrown their window. While state is spilled,
+// workers call it often, which also holds them back while another trims.
+func Trim() {
 	residence.mu.Lock()
 	defer residence.mu.Unlock()
-	if residence.watching = len(residence.mappings) > 0; !residence.watching {
-		runtime.GOMAXPROCS(processors)
-	} else if residentFileBytes()-otherFiles > residence.window {
-		for _, mapping := range residence.mappings {
-			_ = unix.Madvise(mapping, unix.MADV_DONTNEED)
-		}
+	if residentFileBytes()-residence.otherFiles <= residence.window {
+		return
 	}
-	return residence.watching
+	for _, mapping := range residence.mappings {
+		_ = unix.Madvise(mapping, unix.MADV_DONTNEED)
+	}
 }
 
 func residentFileBytes() int64 {

@@ -30,10 +30,14 @@ func mapMemory(size, spare int) (region, error) {
 }
 
 // reserve takes the file's blocks now, so that a full disk is an error and not a fault in mapped memory.
-func reserve(file *os.File, size int64) error {
-	err := unix.Fallocate(int(file.Fd()), 0, 0, size)
+func reserve(file *os.File, offset, size int64) error {
+	err := unix.Fallocate(int(file.Fd()), 0, offset, size)
 	if errors.Is(err, errors.ErrUnsupported) {
-		return fill(file, size)
+		return fill(file, offset, size)
 	}
 	return err
+}
+
+func unreserve(file *os.File, offset, size int64) {
+	_ = unix.Fallocate(int(file.Fd()), unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, offset, size)
 }

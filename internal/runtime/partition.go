@@ -6,10 +6,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/runnel-sql/runnel/internal/memory"
 	"github.com/runnel-sql/runnel/internal/operator"
 	"github.com/runnel-sql/runnel/internal/state"
 	"github.com/runnel-sql/runnel/vector"
 )
+
+const spilledBatchRows = 64
 
 // partition is one instance of a stage's operator.
 type partition struct {
@@ -80,7 +83,7 @@ func (p *partition) catchUp() error {
 func (p *partition) process(input int, b *vector.Batch, keys *state.Keys) error {
 	return p.within(func() error {
 		p.stage.rows.Add(int64(b.Len))
-		err := p.operator.Process(input, b, keys)
+		err := p.feed(input, b, keys)
 		if errors.Is(err, operator.ErrSatisfied) {
 			p.stage.satisfied.Store(true)
 			p.stage.e.dropNeedlessSources()
@@ -88,6 +91,25 @@ func (p *partition) process(input int, b *vector.Batch, keys *state.Keys) error 
 		}
 		return err
 	})
+}
+
+// feed passes a batch on whole, unless state is on disk. Each row may then bring in many pages.
+func (p *partition) feed(input int, b *vector.Batch, keys *state.Keys) error {
+	if p.store == nil || !p.stage.e.Budget.Paging() {
+		return p.operator.Process(input, b, keys)
+	}
+	var rows vector.Batch
+	var rowKeys state.Keys
+	for start := 0; start < b.Len; start += spilledBatchRows {
+		memory.Trim()
+		end := min(start+spilledBatchRows, b.Len)
+		rows.View(b, start, end)
+		rowKeys.View(keys, start, end)
+		if err := p.operator.Process(input, &rows, &rowKeys); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *partition) finish(input int, last bool) error {
