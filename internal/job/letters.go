@@ -102,7 +102,7 @@ func (l *letters) counted() LetterCounts {
 
 func (l *letters) reject(node *runtime.Node, record *connector.BadRecord) error {
 	if !record.Tolerated && !l.setAside {
-		return fmt.Errorf("bad record: %w\nTo set such rows aside and go on: SET 'runnel.on-error' = 'dead-letter';", record) //nolint:staticcheck,revive // It ends with SQL to paste.
+		return fmt.Errorf("bad record: %w\nTo set such rows aside and go on: SET 'runnel.on-error' = 'dead-letter';", record)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
