@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -31,8 +32,12 @@ type App struct {
 
 // Main runs the process's command line, and exits.
 func Main(extensions connector.Registry) {
+	// State lies outside the heap, which is then so small that it would be collected all the time.
+	headroom := make([]byte, 16<<20)
 	app := App{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Extensions: extensions}
-	os.Exit(app.Run(context.Background(), os.Args[1:]))
+	status := app.Run(context.Background(), os.Args[1:])
+	runtime.KeepAlive(headroom)
+	os.Exit(status)
 }
 
 // Run runs a command and returns its exit status. Ending ctx abandons its jobs, as a crash would.

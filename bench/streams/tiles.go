@@ -54,11 +54,11 @@ func tiles(flags *flag.FlagSet) func(context.Context, *bench) error {
 		if err != nil {
 			return err
 		}
-		flink, err := startFlink(ctx, filepath.Join(root, "bench"), b.dir)
+		flink, err := harness.StartFlink(ctx, b.dir, filepath.Join(root, "bench", "streams", "sdii.proto"))
 		if err != nil {
 			return err
 		}
-		defer flink.close()
+		defer flink.Close()
 		return b.withBroker(ctx, []string{"sensors"}, func(broker *harness.Broker) error {
 			random := rand.New(rand.NewPCG(1, 0))
 			if err := produce(ctx, broker, "sensors", *messages, func(i int) []byte { return sensorMessage(random, i) }); err != nil {
@@ -70,7 +70,7 @@ func tiles(flags *flag.FlagSet) func(context.Context, *bench) error {
 			schema := fmt.Sprintf(", 'protobuf.schema-file' = '%s'", filepath.Join(root, "bench", "streams", "sdii.proto"))
 			return compare(*messages, max(*runs, 1),
 				engine{"runnel", func(query string) ([]string, time.Duration, error) { return b.runToEnd(ctx, setup(schema)+query) }},
-				engine{"Flink", func(query string) ([]string, time.Duration, error) { return flink.run(setup("") + query) }})
+				engine{"Flink", func(query string) ([]string, time.Duration, error) { return flink.Run(setup("") + query) }})
 		})
 	}
 }

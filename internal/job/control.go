@@ -66,12 +66,13 @@ func (c *control) serve() {
 		case <-ticker.C:
 		}
 		var target string
-		if takeMessage(c.dir, savepointRequest, &target) {
+		if readMessage(c.dir, savepointRequest, &target) {
 			reply := ""
 			if err := c.script.savepoint(target); err != nil {
 				reply = err.Error()
 			}
 			_ = putMessage(c.dir, savepointReply, reply)
+			_ = os.Remove(filepath.Join(c.dir, savepointRequest))
 		}
 		if takeMessage(c.dir, stopName, new(bool)) {
 			c.script.stop()

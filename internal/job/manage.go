@@ -118,20 +118,7 @@ func (h Home) Stop(ctx context.Context, job Info) error {
 	if job.State != Running {
 		return fmt.Errorf("job %s is not running", job.Key)
 	}
-	if err := putMessage(h.job(job.Key), stopName, true); err != nil {
-		return err
-	}
-	stopped := func() bool {
-		if !h.isRunning(job.Key) {
-			return true
-		}
-		// A job that is just starting discards requests, as left over from an earlier run.
-		if !readMessage(h.job(job.Key), stopName, new(bool)) {
-			_ = putMessage(h.job(job.Key), stopName, true)
-		}
-		return false
-	}
-	if err := await(ctx, stopped); err != nil {
+	if err := h.request(ctx, job, stopName, true, func() bool { return false }); err != nil {
 		return err
 	}
 	if failure := h.describe(job.Key).Status.Failure; failure != "" {
@@ -159,13 +146,30 @@ func (h Home) Savepoint(ctx context.Context, job Info, target string) error {
 	}
 	dir, reply := h.job(job.Key), "the job ended before it could take a savepoint"
 	takeMessage(dir, savepointReply, new(string))
-	if err := putMessage(dir, savepointRequest, target); err != nil {
-		return err
-	}
-	if err := await(ctx, func() bool { return takeMessage(dir, savepointReply, &reply) || !h.isRunning(job.Key) }); err != nil || reply == "" {
+	answered := func() bool { return takeMessage(dir, savepointReply, &reply) }
+	if err := h.request(ctx, job, savepointRequest, target, answered); err != nil || reply == "" {
 		return err
 	}
 	return errors.New(reply)
+}
+
+// request asks a running job for something, and waits until it has answered or ended. It asks again
+// if the request goes unanswered, as a job that is just starting discards those of earlier runs.
+func (h Home) request(ctx context.Context, job Info, name string, message any, answered func() bool) error {
+	dir := h.job(job.Key)
+	if err := putMessage(dir, name, message); err != nil {
+		return err
+	}
+	return await(ctx, func() bool {
+		running, waiting := h.isRunning(job.Key), readMessage(dir, name, new(any))
+		if answered() || !running {
+			return true
+		}
+		if !waiting {
+			_ = putMessage(dir, name, message)
+		}
+		return false
+	})
 }
 
 // Forget removes the progress of a job that is not running, so that it starts afresh.

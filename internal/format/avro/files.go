@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"compress/bzip2"
 	"compress/flate"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"sync"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/twmb/avro"
 	"github.com/twmb/avro/ocf"
 
@@ -77,11 +80,23 @@ func fileColumns(file connector.File) ([]types.Field, error) {
 
 var zstandard = sync.OnceValue(func() ocf.Codec { return ocf.NopCloser(ocf.MustZstdCodec(nil, nil)) })
 
+type boundedCodec interface {
+	ocf.Codec
+	ocf.BoundedDecompressor
+}
+
+// fastSnappy compresses at Snappy's usual level, where the library takes a slower one.
+type fastSnappy struct{ boundedCodec }
+
+func (fastSnappy) Compress(block []byte) ([]byte, error) {
+	return binary.BigEndian.AppendUint32(s2.EncodeSnappy(nil, block), crc32.ChecksumIEEE(block)), nil
+}
+
 // codecOf returns nil for a codec that it does not have, such as "null".
 func codecOf(name string) ocf.Codec {
 	switch name {
 	case "snappy":
-		return ocf.SnappyCodec()
+		return fastSnappy{ocf.SnappyCodec().(boundedCodec)}
 	case "deflate":
 		return ocf.DeflateCodec(flate.DefaultCompression)
 	case "zstandard":

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
 
@@ -17,6 +18,13 @@ import (
 )
 
 const dictionaryBytes = 1 << 20
+
+// fastSnappy compresses at Snappy's usual level, where the library takes a slower one.
+type fastSnappy struct{ compress.Codec }
+
+func (fastSnappy) Encode(dst, page []byte) ([]byte, error) {
+	return s2.EncodeSnappy(dst[:cap(dst)], page), nil
+}
 
 // orderedGroup keeps the order of its fields, where a parquet.Group sorts them by name.
 type orderedGroup struct {
@@ -112,7 +120,7 @@ func newFileEncoder(config connector.FormatConfig, w io.Writer) (connector.FileE
 		return nil, err
 	}
 	codec := map[string]compress.Codec{
-		"SNAPPY": &parquet.Snappy, "ZSTD": &parquet.Zstd, "GZIP": &parquet.Gzip, "LZ4_RAW": &parquet.Lz4Raw,
+		"SNAPPY": fastSnappy{&parquet.Snappy}, "ZSTD": &parquet.Zstd, "GZIP": &parquet.Gzip, "LZ4_RAW": &parquet.Lz4Raw,
 		"BROTLI": &parquet.Brotli, "UNCOMPRESSED": &parquet.Uncompressed,
 	}[compression.Get(config.Options)]
 	e := &fileEncoder{groupSize: groupSize.Get(config.Options), file: parquet.NewWriter(w,

@@ -1,4 +1,4 @@
-package main
+package harness
 
 import (
 	"bufio"
@@ -12,23 +12,27 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-
-	"github.com/runnel-sql/runnel/internal/harness"
 )
 
-// flink is one JVM that runs script after script. FlinkRun.java describes what it is told and answers.
-type flink struct {
+// Flink is one JVM that runs script after script. FlinkRun.java describes what it is told and answers.
+type Flink struct {
 	jvm     *exec.Cmd
 	scripts io.Writer
 	answers *bufio.Scanner
 }
 
-func startFlink(ctx context.Context, benchDir, workDir string) (*flink, error) {
-	classpath, err := harness.Output(exec.CommandContext(ctx, filepath.Join(benchDir, "streams", "install-flink"), filepath.Join(workDir, "classes")))
+// StartFlink installs Flink if it must. Given .proto files, it adds their classes and the Kafka connector.
+func StartFlink(ctx context.Context, workDir string, protos ...string) (*Flink, error) {
+	root, err := Root()
 	if err != nil {
 		return nil, err
 	}
-	f := &flink{jvm: exec.CommandContext(ctx, "java", "-Xmx6g", "-XX:+UseParallelGC", "-Duser.timezone=UTC", "-Djava.io.tmpdir="+workDir,
+	install := exec.CommandContext(ctx, filepath.Join(root, "scripts", "install-flink"), append([]string{filepath.Join(workDir, "classes")}, protos...)...)
+	classpath, err := Output(install)
+	if err != nil {
+		return nil, err
+	}
+	f := &Flink{jvm: exec.CommandContext(ctx, "java", "-Xmx6g", "-XX:+UseParallelGC", "-Duser.timezone=UTC", "-Djava.io.tmpdir="+workDir,
 		"--add-opens=java.base/java.util=ALL-UNNAMED", "--add-opens=java.base/java.lang=ALL-UNNAMED", "-cp", classpath, "FlinkRun")}
 	if f.scripts, err = f.jvm.StdinPipe(); err != nil {
 		return nil, err
@@ -41,14 +45,15 @@ func startFlink(ctx context.Context, benchDir, workDir string) (*flink, error) {
 	return f, f.jvm.Start()
 }
 
-func (f *flink) close() {
+// Close ends the JVM.
+func (f *Flink) Close() {
 	_ = f.jvm.Process.Kill()
 	_ = f.jvm.Wait()
 }
 
-// run returns the rows that a script prints, and the CPU time that the JVM took meanwhile.
+// Run returns the rows that a script prints, and the CPU time that the JVM took meanwhile.
 // Statements end at a semicolon that ends a line.
-func (f *flink) run(script string) (rows []string, cpu time.Duration, err error) {
+func (f *Flink) Run(script string) (rows []string, cpu time.Duration, err error) {
 	before, err := f.cpu()
 	if err != nil {
 		return nil, 0, err
@@ -71,7 +76,7 @@ func (f *flink) run(script string) (rows []string, cpu time.Duration, err error)
 }
 
 // cpu returns the JVM's user and system time so far, which Linux gives in hundredths of a second.
-func (f *flink) cpu() (time.Duration, error) {
+func (f *Flink) cpu() (time.Duration, error) {
 	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", f.jvm.Process.Pid))
 	if err != nil {
 		return 0, err
