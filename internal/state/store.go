@@ -61,6 +61,9 @@ func (s *Store) newTable(name string, layout Layout, scratch bool) *Table {
 	return t
 }
 
+// Pool returns the store's memory, for working arrays that grow with the state.
+func (s *Store) Pool() *memory.Pool { return s.pool }
+
 // Size returns the bytes that the store holds, in memory or on disk.
 func (s *Store) Size() int64 { return s.pool.Size() }
 

@@ -33,7 +33,7 @@ func New(spec *Spec, ctx *operator.Context) operator.Keyed {
 	case Updating:
 		return newUpdating(newPartitions(b, resultsBlob+1))
 	}
-	o := &atEnd{base: b, pile: rows.NewPile(b.table, b.codec, spec.OrderBy)}
+	o := &atEnd{base: b, pile: rows.NewPile(ctx.State, b.table, b.codec, spec.OrderBy)}
 	b.use(o)
 	return o
 }
@@ -57,7 +57,7 @@ func (o *atEnd) Process(_ int, b *vector.Batch, keys *state.Keys) error {
 // Finish implements operator.Finisher.
 func (o *atEnd) Finish(int, bool) error {
 	for o.owner = range o.table.All() {
-		o.sorted = o.pile.Sorted(o.owner, o.sorted)
+		o.sorted = o.pile.Sorted(o.owner)
 		for _, c := range o.cursors {
 			*c = cursor{}
 		}

@@ -36,9 +36,9 @@ type sorter struct {
 	progressKey state.Keys
 	out         *output
 
-	onTime      operator.LateFilter
-	times       state.Keys
-	owners, due []state.Slot
+	onTime operator.LateFilter
+	times  state.Keys
+	owners []state.Slot
 }
 
 // NewSort returns the instance of a sort.
@@ -52,7 +52,7 @@ func NewSort(spec *Sort, ctx *operator.Context) operator.Keyed {
 		keys, orders = []int{orders[0].Column}, orders[1:]
 	}
 	codec := rows.NewCodec(spec.Columns, keys)
-	o.pile, o.out = rows.NewPile(o.piles, codec, orders), newOutput(ctx, codec, false)
+	o.pile, o.out = rows.NewPile(ctx.State, o.piles, codec, orders), newOutput(ctx, codec, false)
 	if spec.Clock == ProcessingTime {
 		return clockedSorter{o}
 	}
@@ -98,9 +98,9 @@ func (o *sorter) emitUpTo(limit int64) error {
 			break
 		}
 		owner := o.piles.FirstDueAt(time)
-		o.due = o.pile.Sorted(owner, o.due)
-		for i, slot := range o.due {
-			o.pile.ReadAhead(o.due, i)
+		due := o.pile.Sorted(owner)
+		for i, slot := range due {
+			o.pile.ReadAhead(due, i)
 			o.out.add(o.piles.Key(owner), o.pile.Row(slot), 0, vector.Insert)
 		}
 		o.piles.Delete(owner)

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
+	"unsafe"
 
+	"github.com/runnel-sql/runnel/internal/memory"
 	"github.com/runnel-sql/runnel/internal/state"
 	"github.com/runnel-sql/runnel/vector"
 )
@@ -23,8 +25,10 @@ type Pile struct {
 	codec   *Codec
 	orders  []state.Order
 	sortKey []byte
-	items   []item
 	ahead   [][]byte
+	// room, which is from pool, holds the items and slots of a sort.
+	room []uint64
+	pool *memory.Pool
 }
 
 // item stands for a row while it is sorted. Most comparisons need only its head, which is the first
@@ -35,9 +39,9 @@ type item struct {
 	slot    state.Slot
 }
 
-// NewPile declares a pile under each key of the table.
-func NewPile(table *state.Table, codec *Codec, orders []state.Order) *Pile {
-	return &Pile{list: table.List("rows", state.Layout{Blobs: pileBlobs}), codec: codec, orders: orders}
+// NewPile declares a pile under each key of a table of the store.
+func NewPile(store *state.Store, table *state.Table, codec *Codec, orders []state.Order) *Pile {
+	return &Pile{list: table.List("rows", state.Layout{Blobs: pileBlobs}), codec: codec, orders: orders, pool: store.Pool()}
 }
 
 // Add puts each row of b under the owner at its position.
@@ -66,10 +70,24 @@ func (p *Pile) ReadAhead(slots []state.Slot, i int) {
 	}
 }
 
-// Sorted returns, in the memory of slots, the rows under a key in order. Ties keep the order in
+// reserve returns n items, and an empty slice with room for n slots.
+func (p *Pile) reserve(n int) ([]item, []state.Slot) {
+	const itemWords = int(unsafe.Sizeof(item{}) / 8)
+	if words := n*itemWords + n/2 + 1; words > len(p.room) {
+		memory.Free(p.pool, p.room)
+		p.room = memory.Allocate[uint64](p.pool, max(words, 2*len(p.room)))
+	}
+	items, slots := unsafe.Pointer(&p.room[0]), unsafe.Pointer(&p.room[n*itemWords])
+	return unsafe.Slice((*item)(items), n), unsafe.Slice((*state.Slot)(slots), n)[:0]
+}
+
+// Sorted returns the rows under a key in order, valid until the next call. Ties keep the order in
 // which they came.
-func (p *Pile) Sorted(owner state.Slot, slots []state.Slot) []state.Slot {
-	slots = slices.Grow(slots[:0], p.list.Count(owner))
+func (p *Pile) Sorted(owner state.Slot) []state.Slot {
+	if p.list.Count(owner) == 0 {
+		return nil
+	}
+	items, slots := p.reserve(p.list.Count(owner))
 	for slot := p.list.First(owner); slot != state.None; slot = p.list.Next(slot) {
 		slots = append(slots, slot)
 	}
@@ -77,14 +95,13 @@ func (p *Pile) Sorted(owner state.Slot, slots []state.Slot) []state.Slot {
 		return slots
 	}
 	shared, headsSayAll := p.sharedBytes(slots), true
-	p.items = vector.Resized(p.items, len(slots))
 	for i, slot := range slots {
 		var head [8]byte
 		rest := p.SortKey(slot)[shared:]
 		headsSayAll = copy(head[:], rest) == len(rest) && headsSayAll
-		p.items[i] = item{binary.BigEndian.Uint64(head[:]), uint32(i), slot}
+		items[i] = item{binary.BigEndian.Uint64(head[:]), uint32(i), slot}
 	}
-	slices.SortFunc(p.items, func(a, b item) int {
+	slices.SortFunc(items, func(a, b item) int {
 		if a.head != b.head {
 			return cmp.Compare(a.head, b.head)
 		}
@@ -93,7 +110,7 @@ func (p *Pile) Sorted(owner state.Slot, slots []state.Slot) []state.Slot {
 		}
 		return cmp.Or(bytes.Compare(p.SortKey(a.slot), p.SortKey(b.slot)), cmp.Compare(a.arrival, b.arrival))
 	})
-	for i, it := range p.items {
+	for i, it := range items {
 		slots[i] = it.slot
 	}
 	return slots
