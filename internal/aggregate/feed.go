@@ -144,6 +144,8 @@ type feed struct {
 
 	names        []string
 	accumulators []accumulator
+	// unexpired gathers the rows that withoutExpired keeps.
+	unexpired picker
 }
 
 // accumulator is something kept of a feed's rows in each entry.
@@ -161,6 +163,7 @@ func (a *Accumulators) feedOf(call Call) *feed {
 		}
 	}
 	f := &feed{picker: newPicker(args, a.spec.Input), owner: a, filter: call.Filter, distinct: isDistinct}
+	f.unexpired = newPicker(args, a.spec.Input)
 	a.feeds = append(a.feeds, f)
 	if isDistinct {
 		a.distinctOf(args).join(f)
@@ -178,7 +181,23 @@ func shared[A accumulator](f *feed, name string, create func() A) A {
 	return created
 }
 
+// withoutExpired drops the retractions that would take a count below zero.
+func (f *feed) withoutExpired(in *rows) *rows {
+	i := slices.Index(f.names, counterName)
+	if i < 0 {
+		return in
+	}
+	kept := f.accumulators[i].(counter).possible(in, f.unexpired.positions[:0])
+	if f.unexpired.positions = kept; len(kept) == len(in.slots) {
+		return in
+	}
+	return f.unexpired.gather(in, kept)
+}
+
 func (f *feed) add(in *rows) {
+	if f.owner.spec.Retracts && f.owner.Table.Expires() {
+		in = f.withoutExpired(in)
+	}
 	if len(in.slots) == 0 {
 		return
 	}

@@ -12,11 +12,13 @@ import (
 	"github.com/runnel-sql/runnel/vector"
 )
 
+const counterName = "count"
+
 // counter counts rows.
 type counter struct{ field }
 
 func (f *feed) counter() counter {
-	return shared(f, "count", func() counter { return counter{f.newField(1)} })
+	return shared(f, counterName, func() counter { return counter{f.newField(1)} })
 }
 
 func (c counter) add(in *rows) {
@@ -25,6 +27,20 @@ func (c counter) add(in *rows) {
 	for i, slot := range in.slots {
 		words[int(slot)*stride] += uint64(signs[i])
 	}
+}
+
+// possible appends to kept the positions of all rows but retractions that would find a count of zero.
+func (c counter) possible(in *rows, kept []int32) []int32 {
+	words, stride := c.flat()
+	for i, slot := range in.slots {
+		if count := &words[int(slot)*stride]; *count > 0 || in.signs[i] > 0 {
+			*count, kept = *count+uint64(in.signs[i]), append(kept, int32(i))
+		}
+	}
+	for _, i := range kept { // That was a trial: add does the counting.
+		words[int(in.slots[i])*stride] -= uint64(in.signs[i])
+	}
+	return kept
 }
 
 func (c counter) merge(m merger, _ accumulator) { m.addWords(c.word, 1) }

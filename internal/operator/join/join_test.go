@@ -8,7 +8,7 @@ import (
 	"github.com/runnel-sql/runnel/internal/expr"
 	"github.com/runnel-sql/runnel/internal/operator"
 	"github.com/runnel-sql/runnel/internal/operator/join"
-	. "github.com/runnel-sql/runnel/internal/operator/optest"
+	. "github.com/runnel-sql/runnel/internal/operator/operatortest"
 	"github.com/runnel-sql/runnel/types"
 	"github.com/runnel-sql/runnel/vector"
 )
@@ -59,7 +59,7 @@ func randomSpec(t *testing.T, random *rand.Rand) *join.Spec {
 }
 
 func drive(t *testing.T, random *rand.Rand, spec *join.Spec, create func(*join.Spec, *operator.Context) (operator.Keyed, error)) *Driver {
-	return New(t, random, func(ctx *operator.Context) (operator.Keyed, error) { return create(spec, ctx) },
+	return NewDriver(t, random, func(ctx *operator.Context) (operator.Keyed, error) { return create(spec, ctx) },
 		Input{Columns: columns, Keys: spec.Inputs[0].Keys}, Input{Columns: columns, Keys: spec.Inputs[1].Keys})
 }
 

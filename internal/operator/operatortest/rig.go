@@ -1,11 +1,9 @@
-// Package operatortest runs a keyed operator as the runtime would, for tests.
+// Package operatortest runs a keyed operator as the runtime would, for tests. A Rig takes batches
+// and restarts when told to; a Driver takes rows of numbers and restarts at random.
 package operatortest
 
 import (
-	"cmp"
-	"maps"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/runnel-sql/runnel/connector"
@@ -26,17 +24,12 @@ type Rig struct {
 	watermark int64
 	instances []operator.Keyed
 	stores    []*state.Store
-	saved     map[recordID]string
-}
-
-type recordID struct {
-	structure, key, subkey string
-	group                  uint8
+	saved     checkpoint
 }
 
 // New returns a rig with one partition, whose rows are divided by the key columns.
 func New(t *testing.T, batchRows int, keys []int, create func(ctx *operator.Context) operator.Keyed) *Rig {
-	r := &Rig{t: t, create: create, keys: keys, batchRows: batchRows, watermark: operator.StartOfTime, saved: map[recordID]string{}}
+	r := &Rig{t: t, create: create, keys: keys, batchRows: batchRows, watermark: operator.StartOfTime, saved: checkpoint{}}
 	r.Restart(1)
 	t.Cleanup(r.closeStores)
 	return r
@@ -68,15 +61,7 @@ func (r *Rig) Emit(b *vector.Batch) error {
 
 // Checkpoint saves the changes to the state, and returns the number of records that it now has.
 func (r *Rig) Checkpoint() int {
-	for _, store := range r.stores {
-		r.check(store.Changes(func(record *state.Record) error {
-			id := recordID{record.Structure, string(record.Key), string(record.Subkey), record.Group}
-			if r.saved[id] = string(record.Value); len(record.Value) == 0 {
-				delete(r.saved, id)
-			}
-			return nil
-		}))
-	}
+	r.check(r.saved.update(r.stores...))
 	return len(r.saved)
 }
 
@@ -92,16 +77,7 @@ func (r *Rig) Restart(partitions int) {
 		ctx := r.newContext()
 		r.stores, r.instances = append(r.stores, ctx.State), append(r.instances, r.create(ctx))
 	}
-	for _, id := range slices.SortedFunc(maps.Keys(r.saved), func(a, b recordID) int {
-		return cmp.Or(strings.Compare(a.structure, b.structure), strings.Compare(a.key, b.key), strings.Compare(a.subkey, b.subkey))
-	}) {
-		r.check(r.stores[r.partitionOf(id.group)].Restore(&state.Record{
-			Structure: id.structure, Group: id.group, Key: []byte(id.key), Subkey: []byte(id.subkey), Value: []byte(r.saved[id]),
-		}))
-	}
-	for _, store := range r.stores {
-		store.Restored()
-	}
+	r.check(r.saved.restore(r.stores...))
 }
 
 func (r *Rig) newContext() *operator.Context {
@@ -120,8 +96,6 @@ func (r *Rig) newContext() *operator.Context {
 	}
 }
 
-func (r *Rig) partitionOf(group uint8) int { return int(group) * len(r.stores) / state.KeyGroups }
-
 // Process hands each partition its rows.
 func (r *Rig) Process(b *vector.Batch) {
 	columns := make([]*vector.Vector, len(r.keys))
@@ -132,7 +106,8 @@ func (r *Rig) Process(b *vector.Batch) {
 	all.Pack(columns, b.Len)
 	shares := make([][]int32, len(r.stores))
 	for row, group := range all.Groups() {
-		shares[r.partitionOf(group)] = append(shares[r.partitionOf(group)], int32(row))
+		p := partitionOf(group, len(shares))
+		shares[p] = append(shares[p], int32(row))
 	}
 	for p, share := range shares {
 		for rows := range slices.Chunk(share, r.batchRows) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/runnel-sql/runnel/internal/aggregate"
 	"github.com/runnel-sql/runnel/internal/operator"
-	. "github.com/runnel-sql/runnel/internal/operator/optest"
+	. "github.com/runnel-sql/runnel/internal/operator/operatortest"
 	"github.com/runnel-sql/runnel/internal/operator/over"
 	"github.com/runnel-sql/runnel/internal/state"
 	"github.com/runnel-sql/runnel/types"
@@ -152,7 +152,7 @@ func byDefinition(spec *over.Spec, all []Row) (result []Row) {
 }
 
 func drive(t *testing.T, random *rand.Rand, spec *over.Spec) *Driver {
-	return New(t, random, func(ctx *operator.Context) (operator.Keyed, error) { return over.New(spec, ctx), nil },
+	return NewDriver(t, random, func(ctx *operator.Context) (operator.Keyed, error) { return over.New(spec, ctx), nil },
 		Input{Columns: spec.Columns, Keys: spec.Keys})
 }
 

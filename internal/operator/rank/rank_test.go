@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/runnel-sql/runnel/internal/operator"
-	. "github.com/runnel-sql/runnel/internal/operator/optest"
+	. "github.com/runnel-sql/runnel/internal/operator/operatortest"
 	"github.com/runnel-sql/runnel/internal/operator/rank"
 	"github.com/runnel-sql/runnel/internal/state"
 	"github.com/runnel-sql/runnel/types"
@@ -30,7 +30,7 @@ var (
 )
 
 func drive(t *testing.T, random *rand.Rand, keys []int, create func(*operator.Context) operator.Keyed) *Driver {
-	return New(t, random, func(ctx *operator.Context) (operator.Keyed, error) { return create(ctx), nil }, Input{Columns: columns, Keys: keys})
+	return NewDriver(t, random, func(ctx *operator.Context) (operator.Keyed, error) { return create(ctx), nil }, Input{Columns: columns, Keys: keys})
 }
 
 func randomRows(random *rand.Rand, retracts bool) []Change {

@@ -1,4 +1,4 @@
-package optest
+package operatortest
 
 import (
 	"cmp"

@@ -1,13 +1,12 @@
-// Package optest drives one keyed operator in tests, with rows of numbers.
-package optest
+package operatortest
 
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -31,26 +30,30 @@ type Driver struct {
 	Late   []Row
 	// TimeColumn, if not negative, is an output column that must be later than the output's watermark.
 	TimeColumn int
+	// StrayRetractions lets the operator take back rows that it has not emitted.
+	StrayRetractions bool
 
 	t         *testing.T
 	random    *rand.Rand
 	inputs    []Input
 	create    func(*operator.Context) (operator.Keyed, error)
 	batchRows int
+	ttl       time.Duration
+	now       time.Time
 
 	instance            operator.Keyed
 	store               *state.Store
-	saved               map[[3]string]state.Record
+	saved               checkpoint
 	finished            []int
 	watermark, promised int64
 	copies              map[string]int
 }
 
-// New returns a driver whose batch sizes and restarts follow from random.
-func New(t *testing.T, random *rand.Rand, create func(*operator.Context) (operator.Keyed, error), inputs ...Input) *Driver {
+// NewDriver returns a driver whose batch sizes and restarts follow from random.
+func NewDriver(t *testing.T, random *rand.Rand, create func(*operator.Context) (operator.Keyed, error), inputs ...Input) *Driver {
 	d := &Driver{
 		t: t, random: random, inputs: inputs, create: create, batchRows: []int{1, 3, 64}[random.IntN(3)], TimeColumn: -1,
-		saved: map[[3]string]state.Record{}, copies: map[string]int{}, watermark: operator.StartOfTime, promised: operator.StartOfTime,
+		saved: checkpoint{}, copies: map[string]int{}, watermark: operator.StartOfTime, promised: operator.StartOfTime,
 	}
 	d.start()
 	t.Cleanup(func() { d.store.Close() })
@@ -65,7 +68,7 @@ func (d *Driver) check(err error) {
 }
 
 func (d *Driver) start() {
-	d.store = state.NewStore(nil, 0)
+	d.store = state.NewStore(nil, d.ttl)
 	var err error
 	d.instance, err = d.create(&operator.Context{
 		Out: d, BatchRows: d.batchRows, State: d.store, Watermark: d.watermark,
@@ -83,20 +86,10 @@ func (d *Driver) maybeRestart() {
 	if d.random.IntN(6) > 0 {
 		return
 	}
-	d.check(d.store.Changes(func(r *state.Record) error {
-		id := [3]string{r.Structure, string(r.Key), string(r.Subkey)}
-		if delete(d.saved, id); len(r.Value) > 0 {
-			d.saved[id] = state.Record{Structure: id[0], Group: r.Group, Key: []byte(id[1]), Subkey: []byte(id[2]), Value: slices.Clone(r.Value)}
-		}
-		return nil
-	}))
+	d.check(d.saved.update(d.store))
 	d.store.Close()
 	d.start()
-	for _, id := range slices.SortedFunc(maps.Keys(d.saved), func(a, b [3]string) int { return slices.Compare(a[:], b[:]) }) {
-		record := d.saved[id]
-		d.check(d.store.Restore(&record))
-	}
-	d.store.Restored()
+	d.check(d.saved.restore(d.store))
 	for _, input := range d.finished {
 		d.finish(input, false)
 	}
@@ -123,7 +116,9 @@ func (d *Driver) Send(input int, changes ...Change) {
 		}
 		var keys state.Keys
 		keys.Pack(columns, b.Len)
-		d.store.Begin()
+		if d.store.Begin(); d.ttl > 0 {
+			d.store.Tidy(d.now) // Begin has read the real clock.
+		}
 		d.check(d.instance.Process(input, b, &keys))
 		d.maybeRestart()
 	}
@@ -137,6 +132,19 @@ func (d *Driver) Advance(watermark int64) {
 		d.check(err)
 		d.watermark, d.promised = watermark, promised
 	}
+}
+
+// SetTTL starts the operator afresh, with state that expires as Wait lets time pass.
+func (d *Driver) SetTTL(ttl time.Duration) {
+	d.ttl, d.now = ttl, time.Now()
+	d.store.Close()
+	d.start()
+}
+
+// Wait lets time pass for the TTL.
+func (d *Driver) Wait(duration time.Duration) {
+	d.now = d.now.Add(duration)
+	d.store.Tidy(d.now)
 }
 
 // Tick moves processing time.
@@ -169,7 +177,7 @@ func (d *Driver) Emit(b *vector.Batch) error {
 		d.Output = append(d.Output, change)
 		if id := fmt.Sprint(change.Row); !change.Kind.Retracts() {
 			d.copies[id]++
-		} else if d.copies[id]--; d.copies[id] < 0 {
+		} else if d.copies[id]--; d.copies[id] < 0 && !d.StrayRetractions {
 			return fmt.Errorf("%v takes back a row that is not there", change)
 		}
 		if c := d.TimeColumn; c >= 0 && change.Row[c] != Null && change.Row[c] <= d.promised {
