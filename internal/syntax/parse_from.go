@@ -121,6 +121,9 @@ func (p *parser) hints() []Hint {
 func (p *parser) hint() Hint {
 	name := p.anyIdent()
 	h := Hint{Pos: name.Pos, Name: strings.ToUpper(name.Name)}
+	if h.Name == "STATE_TTL" { // Unlike the hints that only tune, it changes results.
+		p.fail(h.Pos, "the hint STATE_TTL is not supported; SET 'table.exec.state.ttl' for the whole job")
+	}
 	if p.accept("( )") || !p.accept("(") {
 		return h
 	}

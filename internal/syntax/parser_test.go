@@ -141,6 +141,7 @@ func TestErrors(t *testing.T) {
 		{"CREATE TABLE t (a DECIMAL(5, 6))", "from 0 to 5"},
 		{"CREATE TABLE t (a INT, PRIMARY KEY (a))", "add NOT ENFORCED"},
 		{"CREATE FUNCTION f AS 'x'", "FUNCTION is not supported"},
+		{"SELECT /*+ BROADCAST(t), state_ttl('t' = '1d') */ a FROM t", "1:26: the hint STATE_TTL is not supported"},
 		{"SELECT a, FROM t", `1:11: expected an expression, found "FROM"`},
 		{"SELECT 'a", "1:8: this ' is never closed"},
 		{`SELECT "a"`, "single quotes"},
