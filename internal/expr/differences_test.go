@@ -23,6 +23,8 @@ func TestWhereFlinkDiffers(t *testing.T) {
 		"CEIL(DATE '2024-01-31' TO DAY)":                                           "2024-01-31",
 		"CAST(FLOOR(TO_TIMESTAMP_LTZ(1711886400, 0) TO DAY) AS STRING)":            "2024-03-31 00:00:00.000",
 		"FLOOR(TO_TIMESTAMP_LTZ(1729992600, 0) TO HOUR)":                           "2024-10-27 01:00:00.000",
+		"(DATE '2024-03-15' - DATE '2023-01-16') YEAR TO MONTH":                    "+1-01",
+		"(DATE '2024-01-01' - DATE '2024-01-03') DAY":                              "-2 00:00:00.000",
 		"TIMESTAMPDIFF(MONTH, TIMESTAMP '2024-01-01 01:00:00', DATE '2024-01-01')": "0",
 		"CONVERT_TZ('2024-01-01 00:00:00', 'UTC', '+08:00')":                       "2024-01-01 08:00:00",
 		"ARRAY[1, 2][3]":                            "NULL",

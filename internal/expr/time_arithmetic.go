@@ -53,6 +53,14 @@ func timeArithmeticFunctions() []*Function {
 			}},
 		},
 		{
+			Name: "TIME DIFFERENCE", Syntax: "(t1 - t2) unit [TO unit]",
+			Doc:     "The interval from t2 to t1: whole months for YEAR or MONTH, and milliseconds for DAY to SECOND.",
+			Example: "(TIMESTAMP '2003-01-04 10:00:00' - DATE '2003-01-02') DAY TO SECOND", Gives: "+2 10:00:00.000",
+			Overloads: []Overload{{
+				Params: "unit KEYWORD, from DATE|TIMESTAMP, to DATE|TIMESTAMP", Returns: differenceType, Build: buildTimestampDiff, CanFail: true,
+			}},
+		},
+		{
 			Name: "OVERLAPS", Syntax: "(start1, end1) OVERLAPS (start2, end2)", Doc: "Whether two periods meet or overlap. An end may be an interval.",
 			Example: "(TIME '02:55:00', INTERVAL '1' HOUR) OVERLAPS (TIME '03:30:00', INTERVAL '2' HOUR)", Gives: "TRUE",
 			Overloads: []Overload{{
@@ -126,18 +134,33 @@ func expandTimestampAdd(s *Site) (Expr, error) {
 	return b.result(b.call("+", t, b.call("*", step, s.Args[1])))
 }
 
+func differenceType(s *Site) (types.Type, error) {
+	unit, err := unitNamed(s.Word(0))
+	if unit.months > 0 {
+		return types.Of(types.IntervalYearMonth), err
+	}
+	return types.Of(types.IntervalDayTime), err
+}
+
+// buildTimestampDiff gives an interval or a count of units, as the result's type says.
 func buildTimestampDiff(s *Site) (Kernel, error) {
 	if (s.Type(1).Kind == types.TimestampLTZ) != (s.Type(2).Kind == types.TimestampLTZ) {
 		return nil, errors.New("both times or neither must be TIMESTAMP_LTZ; CAST one of them")
 	}
 	unit, err := unitNamed(s.Word(0))
+	result := s.Result.Kind
 	clock, overflow := newWallClock(Env{}), errors.New("overflow: the value does not fit in INT; use a larger unit")
 	return mapRows(func(args []*vector.Vector, i int) (int64, error) {
 		from, _ := clock.read(args[1], i)
 		to, _ := clock.read(args[2], i)
 		// Flink counts in milliseconds.
 		from, to = calendar.FloorDiv(from, 1000), calendar.FloorDiv(to, 1000)
-		if unit.months > 0 {
+		switch {
+		case result == types.IntervalYearMonth:
+			return monthsBetween(from*1000, to*1000), nil
+		case result == types.IntervalDayTime:
+			return (to - from) * 1000, nil
+		case unit.months > 0:
 			return monthsBetween(from*1000, to*1000) / unit.months, nil
 		}
 		n := (to - from) / (unit.micros / 1000)

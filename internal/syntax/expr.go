@@ -124,6 +124,7 @@ type Field struct {
 //	"EXTRACT"                       K(unit), a
 //	"FLOOR" "CEIL"                  a [, K(unit)]; CEILING is "CEIL"
 //	"TIMESTAMPADD" "TIMESTAMPDIFF"  K(unit), a, b
+//	"TIME DIFFERENCE"               K(unit), b, a for (a - b) unit
 //	"TRIM"                          K(BOTH|LEADING|TRAILING), characters (' ' if left out), a
 //	"POSITION"                      needle, haystack [, from]
 //	"SUBSTRING"                     a, from [, length]

@@ -264,7 +264,7 @@ func (p *parser) group() Expr {
 	}
 	items := parenthesizedList(p, p.expr)
 	if len(items) == 1 {
-		return items[0]
+		return p.timeDifference(items[0])
 	}
 	return call(pos, "ROW", items...)
 }

@@ -65,6 +65,17 @@ func (p *parser) interval() Expr {
 	return literal
 }
 
+// timeDifference parses the units after (t1 - t2). It returns any other expression as it is.
+func (p *parser) timeDifference(e Expr) Expr {
+	c, isCall := e.(*Call)
+	if !isCall || c.Name != "-" || !slices.Contains([]string{"YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND"}, p.peek(0).key) {
+		return e
+	}
+	pos := p.pos()
+	unit := &Keyword{pos, p.intervalQualifier()[0].name}
+	return call(c.Pos, "TIME DIFFERENCE", unit, c.Args[1], c.Args[0])
+}
+
 // intervalQualifier parses unit [TO unit] and returns the fields from one to the other.
 func (p *parser) intervalQualifier() []intervalUnit {
 	pos := p.pos()
