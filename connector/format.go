@@ -17,9 +17,13 @@ type Format struct {
 	Options option.Spec
 	// Changes is the changelog that the format reads and writes.
 	Changes Changes
+	// Metadata lists what a Decoder can tell of a message besides its columns.
+	Metadata []types.Field
 
 	// Check refuses options or column types that the format cannot read or write. It touches no data.
 	Check func(config FormatConfig) error
+	// CheckWriting refuses, besides, what only reading can honour.
+	CheckWriting func(config FormatConfig) error
 	// Columns finds the columns of a table that leaves them out. sample is nil for messages.
 	Columns func(config FormatConfig, sample File) ([]types.Field, error)
 
@@ -47,6 +51,14 @@ func (f BoundFormat) CheckConfig(config FormatConfig) error {
 	return f.Check(config)
 }
 
+// CheckSinkConfig is CheckConfig for a table that is written.
+func (f BoundFormat) CheckSinkConfig(config FormatConfig) error {
+	if err := f.CheckConfig(config); err != nil || f.CheckWriting == nil {
+		return err
+	}
+	return f.CheckWriting(config)
+}
+
 // FormatConfig says what a format reads or writes.
 type FormatConfig struct {
 	Options option.Values
@@ -55,7 +67,8 @@ type FormatConfig struct {
 	Zone    *time.Location
 	// Subject is what a schema registry calls the messages by default, or "".
 	Subject string
-	// Scan is set for reading. Its Columns are the ones to decode; its Metadata is not the format's business.
+	// Scan is set for reading. Its Columns are the ones to decode. Its Metadata, which follow them in a
+	// batch, are some of the format's own.
 	Scan Scan
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/runnel-sql/runnel/connector"
 	"github.com/runnel-sql/runnel/internal/display"
+	"github.com/runnel-sql/runnel/internal/format/cdc"
 	"github.com/runnel-sql/runnel/internal/format/csv"
 	"github.com/runnel-sql/runnel/internal/format/json"
 	"github.com/runnel-sql/runnel/option"
@@ -28,7 +29,7 @@ func Table(t testing.TB, c *connector.Connector, columns []types.Field, options 
 	for pair := range slices.Chunk(options, 2) {
 		table.Options[pair[0]] = pair[1]
 	}
-	registry := connector.Registry{Connectors: []*connector.Connector{c}, Formats: []*connector.Format{json.Format, csv.Format}}
+	registry := connector.Registry{Connectors: []*connector.Connector{c}, Formats: []*connector.Format{json.Format, csv.Format, cdc.Debezium}}
 	_, _, err := registry.Resolve(table)
 	Check(t, err)
 	return table

@@ -45,7 +45,7 @@ func newSink(table *connector.Table) (connector.Sink, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &sink{location: l, success: success}, l.format.CheckConfig(l.formatConfig())
+	return &sink{location: l, success: success}, l.format.CheckSinkConfig(l.formatConfig())
 }
 
 func (s *sink) Accepts() connector.Changes { return s.format.Changes }

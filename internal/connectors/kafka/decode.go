@@ -26,9 +26,9 @@ type decoder struct {
 	needsHeaders bool
 
 	keyDecoder, valueDecoder connector.Decoder
-	// keyAt and valueAt are the columns of out that each side fills.
-	keyAt, valueAt []int
-	metadata       []func(d *decoder, v *vector.Vector)
+	// keyAt and valueAt are the columns of out that each side fills, and metadataAt those that metadata do.
+	keyAt, valueAt, metadataAt []int
+	metadata                   []func(d *decoder, v *vector.Vector)
 
 	out *vector.Batch
 	// values has the value's columns of out, and counts its rows. keys holds one record's key.
@@ -57,12 +57,18 @@ func newDecoder(l layout, scan connector.Scan) (*decoder, error) {
 			return nil, err
 		}
 	}
-	for _, field := range scan.Metadata {
-		d.metadata = append(d.metadata, metadataReader(field.Name))
-	}
 	fields, d.valueAt = l.value.pick(scan.Columns)
-	d.values = &vector.Batch{Columns: make([]*vector.Vector, len(fields))}
-	d.valueDecoder, err = l.value.Decoder(scan, fields)
+	var ofFormat []types.Field
+	for i, field := range scan.Metadata {
+		at := len(scan.Columns) + i
+		if name, found := strings.CutPrefix(field.Name, valueMetadataPrefix); found {
+			ofFormat, d.valueAt = append(ofFormat, types.Field{Name: name, Type: field.Type}), append(d.valueAt, at)
+		} else {
+			d.metadata, d.metadataAt = append(d.metadata, metadataReader(field.Name)), append(d.metadataAt, at)
+		}
+	}
+	d.values = &vector.Batch{Columns: make([]*vector.Vector, len(d.valueAt))}
+	d.valueDecoder, err = l.value.Decoder(scan, fields, ofFormat...)
 	return d, err
 }
 
@@ -121,7 +127,7 @@ func (d *decoder) decode() error {
 			d.out.Columns[at].AppendRow(d.keys.Columns[i], 0)
 		}
 		for i, read := range d.metadata {
-			read(d, d.out.Columns[len(d.out.Columns)-len(d.metadata)+i])
+			read(d, d.out.Columns[d.metadataAt[i]])
 		}
 	}
 	return nil

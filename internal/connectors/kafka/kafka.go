@@ -114,6 +114,8 @@ const (
 	offsetKey        = "offset"
 	timestampKey     = "timestamp"
 	timestampTypeKey = "timestamp-type"
+	// valueMetadataPrefix comes before the keys of the value's format.
+	valueMetadataPrefix = "value."
 )
 
 func headersField() types.Field {

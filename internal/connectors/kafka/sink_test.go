@@ -124,3 +124,11 @@ func TestUpsertWritesAndReadsTombstones(t *testing.T) {
 	ct.Check(t, err)
 	f.take(r, "+U|a|1", "+U|b|1", "-D|NULL|1")
 }
+
+func TestAnOptionForReadingIsRefusedAtPlanning(t *testing.T) {
+	table := newFixture(t, 1).table(Connector, idOnly, "value.format=debezium-json", "value.debezium-json.schema-include=true")
+	_, err := Connector.Source(table)
+	ct.Check(t, err)
+	_, err = Connector.Sink(table)
+	ct.WantError(t, err, "cannot write a schema")
+}

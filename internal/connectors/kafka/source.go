@@ -42,9 +42,9 @@ func newSource(table *connector.Table, upsert bool) (connector.Source, error) {
 func (s source) Bounded() bool              { return stopping.mode.Get(s.Options) != unboundedMode }
 func (s source) Changes() connector.Changes { return s.changes() }
 
-func (source) Metadata() []types.Field {
+func (s source) Metadata() []types.Field {
 	text := types.Of(types.Varchar).Required()
-	return []types.Field{
+	fields := []types.Field{
 		{Name: topicKey, Type: text},
 		{Name: partitionKey, Type: types.Of(types.Int).Required()},
 		{Name: headersKey, Type: headersField().Type.Required()},
@@ -53,6 +53,10 @@ func (source) Metadata() []types.Field {
 		{Name: timestampKey, Type: types.Sized(types.TimestampLTZ, 3).Required()},
 		{Name: timestampTypeKey, Type: text},
 	}
+	for _, field := range s.value.Metadata {
+		fields = append(fields, types.Field{Name: valueMetadataPrefix + field.Name, Type: field.Type})
+	}
+	return fields
 }
 
 func (s source) Open(ctx context.Context, scan connector.Scan) (connector.Reading, error) {

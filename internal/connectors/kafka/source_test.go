@@ -157,7 +157,9 @@ func TestKeysMetadataAndBadRecords(t *testing.T) {
 	)
 	table := f.table(Connector, []types.Field{idOnly[0], ct.Field("k_id", types.Int)},
 		toLatest, "key.format=json", "key.fields=k_id", "key.fields-prefix=k_", "value.fields-include=EXCEPT_KEY")
-	metadata := slices.DeleteFunc(source{}.Metadata(), func(f types.Field) bool { return f.Name == leaderEpochKey })
+	s, err := Connector.Source(table)
+	ct.Check(t, err)
+	metadata := slices.DeleteFunc(s.(source).Metadata(), func(f types.Field) bool { return f.Name == leaderEpochKey })
 	r, err := ct.Read(t, Connector, table, connector.Scan{Columns: table.Columns, Metadata: metadata}, nil)
 	ct.Check(t, err)
 	var bad []string
@@ -211,4 +213,21 @@ func TestLatestStaysPutUntilTheFirstCheckpoint(t *testing.T) {
 	r, err = ct.Read(t, Connector, table, scan, nil)
 	ct.Check(t, err)
 	f.take(r, "1")
+}
+
+func TestMetadataOfTheFormatMixesWithKafkas(t *testing.T) {
+	f := newFixture(t, 1)
+	f.produce(&kgo.Record{Topic: f.topic, Value: []byte(`{"op":"c","after":{"id":7},"source":{"db":"shop","table":"parts"}}`)})
+	scan := connector.Scan{Columns: idOnly, Metadata: []types.Field{
+		ct.Field("value.source.table", types.Varchar), ct.Field("offset", types.BigInt), ct.Field("value.source.database", types.Varchar),
+	}}
+	table := f.table(Connector, idOnly, toLatest, "value.format=debezium-json")
+	source, err := Connector.Source(table)
+	ct.Check(t, err)
+	if offered := types.Names(source.(connector.WithMetadata).Metadata()); !slices.Contains(offered, "value.source.table") {
+		t.Errorf("the metadata are %v", offered)
+	}
+	rows, err := ct.ReadAll(t, Connector, table, scan)
+	ct.Check(t, err)
+	ct.WantRows(t, rows, "7|parts|0|shop")
 }

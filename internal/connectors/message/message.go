@@ -38,13 +38,17 @@ func (c Codec) Check(reading bool) error {
 		return &option.Error{Key: c.key, Message: fmt.Sprintf("the format '%s' cannot read messages", c.Name)}
 	case !reading && c.NewEncoder == nil:
 		return &option.Error{Key: c.key, Message: fmt.Sprintf("the format '%s' cannot write messages", c.Name)}
+	case !reading:
+		return c.CheckSinkConfig(c.config)
 	}
 	return c.CheckConfig(c.config)
 }
 
-// Decoder returns a decoder of some of the codec's columns.
-func (c Codec) Decoder(scan connector.Scan, columns []types.Field) (connector.Decoder, error) {
-	return c.NewDecoder(c.Reading(scan, columns))
+// Decoder returns a decoder of some of the codec's columns, and then of some of its format's metadata.
+func (c Codec) Decoder(scan connector.Scan, columns []types.Field, metadata ...types.Field) (connector.Decoder, error) {
+	config := c.Reading(scan, columns)
+	config.Scan.Metadata = metadata
+	return c.NewDecoder(config)
 }
 
 // Reading returns the format's configuration for decoding some of the codec's columns.

@@ -22,6 +22,14 @@ var Canal = (&tool{
 	doc:     "Canal's changes: some rows, the old values of their changed fields, and a type.",
 	options: option.Spec{databaseFilter, tableFilter},
 	open:    openCanal,
+	metadata: []datum{
+		plainDatum("database", "database", textType),
+		plainDatum("table", "table", textType),
+		plainDatum("sql-type", "sqlType", types.MapOf(textType, types.Of(types.Int))),
+		plainDatum("pk-names", "pkNames", textsType),
+		timeDatum("ingestion-timestamp", "ts", milliseconds),
+		timeDatum("event-timestamp", "es", milliseconds),
+	},
 	added:   [2]string{`{"data":[`, `],"type":"INSERT"}`},
 	removed: [2]string{`{"data":[`, `],"type":"DELETE"}`},
 }).format()
@@ -35,8 +43,7 @@ func parsePattern(text string) (*regexp.Regexp, error) {
 }
 
 func openCanal(options option.Values) ([]types.Field, interpreter) {
-	rows := types.ArrayOf(types.Of(types.Varchar))
-	fields := append(textFields("database", "table", "type"), types.Field{Name: "data", Type: rows}, types.Field{Name: "old", Type: rows})
+	fields := append(textFields("database", "table", "type"), types.Field{Name: "data", Type: textsType}, types.Field{Name: "old", Type: textsType})
 	filters := []*regexp.Regexp{databaseFilter.Get(options), tableFilter.Get(options)}
 	return fields, func(d *decoder, envelope []*vector.Vector) error {
 		for i, filter := range filters {

@@ -66,3 +66,29 @@ func TestWriting(t *testing.T) {
 		formattest.Expect(t, table.ReadEveryWay(t, got).String(), "-D 1 / 2")
 	}
 }
+
+func TestMetadata(t *testing.T) {
+	const later, earlier = "1970-01-01 00:00:02.500", "1970-01-01 00:00:01.000"
+	const ofChange = later + "|" + earlier + "|shop|NULL|parts|{ts_ms=1000, db=shop, schema=NULL, table=parts}"
+	const ofCanal = "|shop|parts|{n=4}|[n]|" + later + "|" + earlier
+	const change = `{"after":{"n":1},"op":"c","ts_ms":2500,"source":{"ts_ms":1000,"db":"shop","schema":null,"table":"parts"}}`
+	for _, c := range []struct {
+		format        *connector.Format
+		options       []string
+		message, want string
+	}{
+		{Debezium, nil, change, "1|NULL|" + ofChange},
+		{Debezium, []string{"schema-include", "true"}, `{"schema":{"a":1},"payload":` + change + `}`, `1|{"a":1}|` + ofChange},
+		{Debezium, nil, `{"before":{"n":1},"op":"d"}`, "-D 1|NULL|NULL|NULL|NULL|NULL|NULL|NULL"},
+		{Canal, nil, `{"type":"INSERT","data":[{"n":1},{"n":2}],"database":"shop","table":"parts","sqlType":{"n":4},"pkNames":["n"],"ts":2500,"es":1000}`,
+			"1" + ofCanal + " / 2" + ofCanal},
+		{Maxwell, nil, `{"type":"insert","data":{"n":1},"database":"shop","table":"parts","primary_key_columns":["n"],"ts":3}`,
+			"1|shop|parts|[n]|1970-01-01 00:00:03.000"},
+		{Maxwell, nil, `{"type":"insert","data":{"n":1},"ts":"soon"}`, " ! …ingestion-timestamp…"},
+		{Maxwell, []string{"ignore-parse-errors", "true"}, `{"type":"insert","data":{"n":1},"ts":1e99}`, "1|NULL|NULL|NULL|NULL ! …ingestion-timestamp…"},
+	} {
+		table := formattest.NewTable(t, c.format, "n INT", c.options...)
+		table.Config.Scan.Metadata = c.format.Metadata
+		formattest.Expect(t, table.Decode(c.message).String(), c.want)
+	}
+}

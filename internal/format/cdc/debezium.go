@@ -1,6 +1,7 @@
 package cdc
 
 import (
+	"github.com/runnel-sql/runnel/connector"
 	"github.com/runnel-sql/runnel/option"
 	"github.com/runnel-sql/runnel/types"
 	"github.com/runnel-sql/runnel/vector"
@@ -9,31 +10,35 @@ import (
 var schemaIncluded = option.Bool("schema-include").Default("false").
 	Doc("Reads messages that hold a schema and a payload, as Kafka Connect writes them with 'value.converter.schemas.enable'.")
 
+var sourceField = types.Field{Name: "source", Type: types.MapOf(textType, textType)}
+
 // Debezium is the debezium-json format.
 var Debezium = (&tool{
 	name:    "debezium-json",
 	doc:     "Debezium's changes: the rows before and after, and an op.",
 	options: option.Spec{schemaIncluded},
-	open:    openDebezium,
+	open: func(option.Values) ([]types.Field, interpreter) {
+		return textFields("before", "after", "op"), readDebezium
+	},
+	wrapped: schemaIncluded.Get,
+	metadata: []datum{
+		{key: "schema", field: types.Field{Name: "schema", Type: textType}, outer: true},
+		timeDatum("ingestion-timestamp", "ts_ms", milliseconds),
+		{key: "source.timestamp", field: sourceField, member: "ts_ms", unit: milliseconds},
+		{key: "source.database", field: sourceField, member: "db"},
+		{key: "source.schema", field: sourceField, member: "schema"},
+		{key: "source.table", field: sourceField, member: "table"},
+		{key: "source.properties", field: sourceField},
+	},
 	added:   [2]string{`{"before":null,"after":`, `,"op":"c"}`},
 	removed: [2]string{`{"before":`, `,"after":null,"op":"d"}`},
-	checkWriting: func(options option.Values) error {
-		if schemaIncluded.Get(options) {
+	checkWriting: func(config connector.FormatConfig) error {
+		if schemaIncluded.Get(config.Options) {
 			return schemaIncluded.Errorf("debezium-json cannot write a schema")
 		}
 		return nil
 	},
 }).format()
-
-func openDebezium(options option.Values) ([]types.Field, interpreter) {
-	fields := textFields("before", "after", "op")
-	if !schemaIncluded.Get(options) {
-		return fields, readDebezium
-	}
-	return []types.Field{{Name: "payload", Type: types.RowOf(fields...)}}, func(d *decoder, envelope []*vector.Vector) error {
-		return readDebezium(d, envelope[0].Children)
-	}
-}
 
 func readDebezium(d *decoder, envelope []*vector.Vector) error {
 	before, after, op := textAt(envelope[0], 0), textAt(envelope[1], 0), textAt(envelope[2], 0)

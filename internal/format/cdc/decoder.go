@@ -3,6 +3,7 @@ package cdc
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"github.com/runnel-sql/runnel/connector"
 	"github.com/runnel-sql/runnel/internal/format/json"
@@ -13,12 +14,13 @@ import (
 // decoder reads an envelope with its rows as text, and then those of the rows that count. A message
 // gives all of its rows or none, so half an update never comes out.
 type decoder struct {
-	interpret         interpreter
-	envelopes, rows   *json.Decoder
-	envelope, decoded *vector.Batch
-	kinds             []vector.RowKind
-	merged            []byte
-	ignoreErrors      bool
+	interpret             interpreter
+	envelopes, rows       *json.Decoder
+	envelope, decoded     *vector.Batch
+	kinds                 []vector.RowKind
+	merged                []byte
+	metadata              []wanted
+	ignoreErrors, wrapped bool
 	// fault is the first thing wrong with the message.
 	fault *connector.BadRecord
 	// note is noteFault, bound once.
@@ -27,12 +29,16 @@ type decoder struct {
 
 func (t *tool) newDecoder(config connector.FormatConfig) *decoder {
 	fields, interpret := t.open(config.Options)
+	wrapped := t.wrapped != nil && t.wrapped(config.Options)
+	metadata, fields := t.want(config.Scan.Metadata, fields, wrapped)
 	d := &decoder{
+		metadata:     metadata,
+		wrapped:      wrapped,
 		interpret:    interpret,
 		envelopes:    json.NewDecoder(connector.FormatConfig{Columns: fields, Scan: connector.Scan{Columns: fields}}),
 		rows:         json.NewDecoder(config),
 		envelope:     vector.NewBatch(types.TypesOf(fields)),
-		decoded:      vector.NewBatch(types.TypesOf(config.Scan.Columns)),
+		decoded:      vector.NewBatch(types.TypesOf(slices.Concat(config.Scan.Columns, config.Scan.Metadata))),
 		ignoreErrors: json.IgnoreParseErrors.Get(config.Options),
 	}
 	d.envelopes.Verbatim, d.note = true, d.noteFault
@@ -68,7 +74,14 @@ func (d *decoder) read(message []byte) error {
 	case d.envelope.Len > 1:
 		return bad("", nil, "a message holds one change, and this has several")
 	}
-	return d.interpret(d, d.envelope.Columns)
+	payload := d.envelope.Columns
+	if d.wrapped {
+		payload = payload[0].Children
+	}
+	if err := d.interpret(d, payload); err != nil {
+		return err
+	}
+	return d.addMetadata(payload)
 }
 
 // noteFault lets decoding go on only if the options say so.
@@ -144,7 +157,7 @@ func textAt(v *vector.Vector, i int) []byte {
 func textFields(names ...string) []types.Field {
 	fields := make([]types.Field, len(names))
 	for i, name := range names {
-		fields[i] = types.Field{Name: name, Type: types.Of(types.Varchar)}
+		fields[i] = types.Field{Name: name, Type: textType}
 	}
 	return fields
 }

@@ -19,10 +19,13 @@ type tool struct {
 	options   option.Spec
 	// open returns the fields of an envelope, in which rows are STRING, and the function that reads one.
 	open func(options option.Values) ([]types.Field, interpreter)
+	// wrapped, if set, reports whether the envelope is the field "payload" of a message.
+	wrapped  func(options option.Values) bool
+	metadata []datum
 	// added and removed are the text before and after a row that is written.
 	added, removed [2]string
 	// checkWriting, if set, refuses options that only reading can honour.
-	checkWriting func(options option.Values) error
+	checkWriting func(config connector.FormatConfig) error
 }
 
 // interpreter passes the rows of a decoded envelope to d.
@@ -30,11 +33,13 @@ type interpreter func(d *decoder, envelope []*vector.Vector) error
 
 func (t *tool) format() *connector.Format {
 	return &connector.Format{
-		Name:    t.name,
-		Doc:     t.doc,
-		Options: slices.Concat(t.options, json.SharedOptions),
-		Changes: connector.Retract,
-		Check:   json.Format.Check,
+		Name:         t.name,
+		Doc:          t.doc,
+		Options:      slices.Concat(t.options, json.SharedOptions),
+		Changes:      connector.Retract,
+		Metadata:     t.metadataColumns(),
+		Check:        json.Format.Check,
+		CheckWriting: t.checkWriting,
 		NewDecoder: func(config connector.FormatConfig) (connector.Decoder, error) {
 			return t.newDecoder(config), nil
 		},
@@ -53,11 +58,6 @@ type encoder struct {
 }
 
 func (t *tool) newEncoder(config connector.FormatConfig) (connector.Encoder, error) {
-	if t.checkWriting != nil {
-		if err := t.checkWriting(config.Options); err != nil {
-			return nil, err
-		}
-	}
 	rows, err := json.Format.NewEncoder(config)
 	return &encoder{t, rows}, err
 }

@@ -13,6 +13,12 @@ var Maxwell = (&tool{
 	open: func(option.Values) ([]types.Field, interpreter) {
 		return textFields("data", "old", "type"), readMaxwell
 	},
+	metadata: []datum{
+		plainDatum("database", "database", textType),
+		plainDatum("table", "table", textType),
+		plainDatum("primary-key-columns", "primary_key_columns", textsType),
+		timeDatum("ingestion-timestamp", "ts", seconds),
+	},
 	added:   [2]string{`{"data":`, `,"type":"insert"}`},
 	removed: [2]string{`{"data":`, `,"type":"delete"}`},
 }).format()

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,7 +84,7 @@ type Stop struct {
 }
 
 func (t *Table) newBatch() *vector.Batch {
-	return vector.NewBatch(types.TypesOf(t.Config.Scan.Columns))
+	return vector.NewBatch(types.TypesOf(slices.Concat(t.Config.Scan.Columns, t.Config.Scan.Metadata)))
 }
 
 func (r *Result) reject(bad *connector.BadRecord) error {
