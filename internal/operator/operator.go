@@ -31,7 +31,7 @@ type Emitter interface {
 type Context struct {
 	// Out takes the instance's rows, during any call.
 	Out Emitter
-	// BatchRows is the most rows that an emitted batch should have.
+	// BatchRows is the most rows that an emitted batch should have, but see MayEndBatch.
 	BatchRows int
 	// Reject decides what becomes of a row that cannot be evaluated.
 	Reject connector.Reject
@@ -80,6 +80,18 @@ type Finisher interface {
 	// called with EndOfTime, and the state is discarded afterwards. A resumed job repeats the calls
 	// that were not last, before any row.
 	Finish(input int, last bool) error
+}
+
+// MayEndBatch reports whether a batch may end with a row of this kind. The two halves of an update
+// stay together, or an upsert sink would show the key as deleted in between.
+func MayEndBatch(kind vector.RowKind) bool { return kind != vector.UpdateBefore }
+
+// BatchEnd returns where a batch of rows with these kinds ends, if it should end at about end.
+func BatchEnd(kinds []vector.RowKind, end int) int {
+	if end < len(kinds) && !MayEndBatch(kinds[end-1]) {
+		return end + 1
+	}
+	return end
 }
 
 // ErrSatisfied, from Process of an operator with a single instance, says that no further input can

@@ -100,9 +100,9 @@ func (p *partition) feed(input int, b *vector.Batch, keys *state.Keys) error {
 	}
 	var rows vector.Batch
 	var rowKeys state.Keys
-	for start := 0; start < b.Len; start += spilledBatchRows {
+	for start, end := 0, 0; start < b.Len; start = end {
 		memory.Trim()
-		end := min(start+spilledBatchRows, b.Len)
+		end = operator.BatchEnd(b.Kinds, min(start+spilledBatchRows, b.Len))
 		rows.View(b, start, end)
 		rowKeys.View(keys, start, end)
 		if err := p.operator.Process(input, &rows, &rowKeys); err != nil {

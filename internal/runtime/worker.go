@@ -162,13 +162,15 @@ func (w *worker) deliver(chunk connector.Chunk) (err error) {
 func (w *worker) emit(b *vector.Batch) error {
 	// Pieces of equal size leave no small one at the end.
 	pieces := (b.Len + w.source.e.BatchRows - 1) / w.source.e.BatchRows
-	for piece := range pieces {
+	for piece, end := 0, 0; piece < pieces; piece++ {
+		start := end
+		end = max(start, operator.BatchEnd(b.Kinds, b.Len*(piece+1)/pieces))
 		if piece > 0 && w.hasTurn() {
 			if err := w.publishWatermarks(); err != nil {
 				return err
 			}
 		}
-		w.view.View(b, b.Len*piece/pieces, b.Len*(piece+1)/pieces)
+		w.view.View(b, start, end)
 		if err := w.out.Emit(&w.view); err != nil {
 			return err
 		}

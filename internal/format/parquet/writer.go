@@ -104,7 +104,7 @@ type part struct {
 }
 
 type fileEncoder struct {
-	file      *parquet.Writer
+	file      *parquet.GenericWriter[any]
 	columns   []*part
 	groupSize int64
 	// flushed is the file's size when the row group began.
@@ -123,7 +123,7 @@ func newFileEncoder(config connector.FormatConfig, w io.Writer) (connector.FileE
 		"SNAPPY": fastSnappy{&parquet.Snappy}, "ZSTD": &parquet.Zstd, "GZIP": &parquet.Gzip, "LZ4_RAW": &parquet.Lz4Raw,
 		"BROTLI": &parquet.Brotli, "UNCOMPRESSED": &parquet.Uncompressed,
 	}[compression.Get(config.Options)]
-	e := &fileEncoder{groupSize: groupSize.Get(config.Options), file: parquet.NewWriter(w,
+	e := &fileEncoder{groupSize: groupSize.Get(config.Options), file: parquet.NewGenericWriter[any](w,
 		parquet.NewSchema("record", root), parquet.Compression(codec), parquet.DataPageVersion(1),
 		parquet.PageBufferSize(int(min(max(pageSize.Get(config.Options), 1<<10), 1<<30))), parquet.DictionaryMaxBytes(dictionaryBytes))}
 	for _, column := range config.Columns {

@@ -169,7 +169,7 @@ func (d *Driver) finish(input int, last bool) {
 
 // Emit implements operator.Emitter.
 func (d *Driver) Emit(b *vector.Batch) error {
-	if b.Len > d.batchRows {
+	if b.Len > operator.BatchEnd(b.Kinds, d.batchRows) {
 		return fmt.Errorf("a batch has %d rows, and the limit is %d", b.Len, d.batchRows)
 	}
 	for i := range b.Len {

@@ -50,7 +50,7 @@ func (r *Rig) closeStores() {
 
 // Emit notes the operator's output.
 func (r *Rig) Emit(b *vector.Batch) error {
-	if b.Len > r.batchRows {
+	if b.Len > operator.BatchEnd(b.Kinds, r.batchRows) {
 		r.t.Errorf("a batch has %d rows, and the limit is %d", b.Len, r.batchRows)
 	}
 	for row := range b.Len {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/runnel-sql/runnel/internal/operator"
 	"github.com/runnel-sql/runnel/internal/operator/rows"
 	"github.com/runnel-sql/runnel/internal/state"
 	"github.com/runnel-sql/runnel/vector"
@@ -94,7 +95,7 @@ func (o *updating) revise(b *vector.Batch, slots []state.Slot) error {
 
 func (o *updating) addChange(slot state.Slot, kind vector.RowKind) {
 	o.changes.Add(o.table.Key(o.tree.Owner(slot)), o.tree.Blob(slot, rowBlob), o.tree.Blob(slot, resultsBlob))
-	if o.kinds = append(o.kinds, kind); len(o.kinds) >= o.ctx.BatchRows {
+	if o.kinds = append(o.kinds, kind); len(o.kinds) >= o.ctx.BatchRows && operator.MayEndBatch(kind) {
 		o.emit()
 	}
 }

@@ -126,7 +126,7 @@ func (o *output) add(key, row []byte, number int64, kind vector.RowKind) {
 	if o.numbers != nil {
 		o.numbers.Ints = append(o.numbers.Ints, number)
 	}
-	if o.batch.EndRow(kind); o.batch.Len >= o.ctx.BatchRows {
+	if o.batch.EndRow(kind); o.batch.Len >= o.ctx.BatchRows && operator.MayEndBatch(kind) {
 		o.emit()
 	}
 }
