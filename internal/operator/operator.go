@@ -88,8 +88,8 @@ func MayEndBatch(kind vector.RowKind) bool { return kind != vector.UpdateBefore 
 
 // BatchEnd returns where a batch of rows with these kinds ends, if it should end at about end.
 func BatchEnd(kinds []vector.RowKind, end int) int {
-	if end < len(kinds) && !MayEndBatch(kinds[end-1]) {
-		return end + 1
+	for end < len(kinds) && !MayEndBatch(kinds[end-1]) {
+		end++
 	}
 	return end
 }

@@ -164,7 +164,7 @@ func (w *worker) emit(b *vector.Batch) error {
 	pieces := (b.Len + w.source.e.BatchRows - 1) / w.source.e.BatchRows
 	for piece, end := 0, 0; piece < pieces; piece++ {
 		start := end
-		end = max(start, operator.BatchEnd(b.Kinds, b.Len*(piece+1)/pieces))
+		end = operator.BatchEnd(b.Kinds, max(start, b.Len*(piece+1)/pieces))
 		if piece > 0 && w.hasTurn() {
 			if err := w.publishWatermarks(); err != nil {
 				return err

@@ -63,8 +63,8 @@ func TestKeyedOperators(t *testing.T) {
 
 func TestOnlyARetractionWithNoSuccessorBecomesADelete(t *testing.T) {
 	var got recorder
-	err := NewToUpserts(&operator.Context{Out: &got}, []int{0}).Process(batchOf("-Ua1 +Ua2 -Ub1 +Uc1 -Dd1 +Id2 -Ue1"))
-	if want := "+Ua2 -Db1 +Uc1 +Id2 -De1"; err != nil || strings.Join(got, " ") != want {
+	err := NewToUpserts(&operator.Context{Out: &got}, []int{0}).Process(batchOf("-Ua1 +Ua2 -Ub1 +Uc1 -Dd1 +Id2 -Ue1 -Uf1 -Ug1 +Uf2 +Ug2 -Dc1"))
+	if want := "+Ua2 -Db1 +Uc1 +Id2 -De1 +Uf2 +Ug2 -Dc1"; err != nil || strings.Join(got, " ") != want {
 		t.Errorf("got %v, want %s; error %v", got, want, err)
 	}
 }

@@ -10,47 +10,35 @@ import (
 	"github.com/runnel-sql/runnel/vector"
 )
 
-// replacements finds the retractions that the next row with their key makes needless.
-type replacements struct {
-	key     []int
-	columns []*vector.Vector
-	keys    state.Packed
-}
-
-func (r *replacements) load(b *vector.Batch) {
-	r.columns = r.columns[:0]
-	for _, column := range r.key {
-		r.columns = append(r.columns, b.Columns[column])
-	}
-	r.keys.Pack(r.columns, b.Len)
-}
-
-func (r *replacements) replaces(b *vector.Batch, row int) bool {
-	next := row + 1
-	return next < b.Len && !b.Kind(next).Retracts() && bytes.Equal(r.keys.Row(row), r.keys.Row(next))
-}
-
 type toUpserts struct {
 	ctx *operator.Context
-	replacements
-	rows []int32
-	out  vector.Batch
+	key []int
+
+	columns []*vector.Vector
+	keys    state.Packed
+	// lastAdded has, once a batch has needed it, the last row that adds each key.
+	lastAdded map[string]int
+	rows      []int32
+	out       vector.Batch
 }
 
 // NewToUpserts returns an operator that turns retractions into upserts. No two rows of its input's
 // table may have the same key, and the changes to a key must come in order.
 func NewToUpserts(ctx *operator.Context, key []int) operator.Stateless {
-	return &toUpserts{ctx: ctx, replacements: replacements{key: key}}
+	return &toUpserts{ctx: ctx, key: key}
 }
 
 func (t *toUpserts) Process(b *vector.Batch) error {
 	if !slices.ContainsFunc(b.Kinds, vector.RowKind.Retracts) {
 		return t.ctx.Out.Emit(b)
 	}
-	t.load(b)
-	t.rows = t.rows[:0]
+	t.columns, t.rows, t.lastAdded = t.columns[:0], t.rows[:0], nil
+	for _, column := range t.key {
+		t.columns = append(t.columns, b.Columns[column])
+	}
+	t.keys.Pack(t.columns, b.Len)
 	for row, kind := range b.Kinds {
-		if !kind.Retracts() || !t.replaces(b, row) {
+		if !kind.Retracts() || !t.isReplaced(b, row) {
 			t.rows = append(t.rows, int32(row))
 		}
 	}
@@ -61,6 +49,22 @@ func (t *toUpserts) Process(b *vector.Batch) error {
 		}
 	}
 	return t.ctx.Out.Emit(&t.out)
+}
+
+// isReplaced reports whether a later row adds the key of a retraction, as the next one mostly does.
+func (t *toUpserts) isReplaced(b *vector.Batch, row int) bool {
+	if next := row + 1; next < b.Len && !b.Kinds[next].Retracts() && bytes.Equal(t.keys.Row(row), t.keys.Row(next)) {
+		return true
+	}
+	if t.lastAdded == nil {
+		t.lastAdded = map[string]int{}
+		for later := row + 1; later < b.Len; later++ {
+			if !b.Kinds[later].Retracts() {
+				t.lastAdded[string(t.keys.Row(later))] = later
+			}
+		}
+	}
+	return t.lastAdded[string(t.keys.Row(row))] > row
 }
 
 // materialize keeps every row that has a key, since one may be taken back after its successor
