@@ -42,19 +42,25 @@ func (l *Log) Compact() {
 				return add(key, value)
 			})
 		})
+		for _, segment := range segments {
+			c.merged.New = min(c.merged.New+segment.New, c.merged.Entries)
+		}
 	}()
 }
 
 // mergeFrom returns the oldest segment to merge with all newer ones, or -1. A segment is rewritten
 // only when as much again has come after it, so each record is rewritten a logarithmic number of times.
+// A large one is left alone while most of what would be merged is new, as little would be gained.
 func (l *Log) mergeFrom() int {
 	start := -1
-	var newer, entries, tombstones int64
+	var newer, entries, added, tombstones int64
 	for i, segment := range slices.Backward(l.Segments) {
-		if segment.Bytes <= newer && len(l.Segments)-i >= fewestMerged {
+		entries, added, tombstones = entries+segment.Entries, added+segment.New, tombstones+segment.Tombstones
+		gains := segment.Bytes < runBytes/4 || added < entries/2 || len(l.Segments) >= mostSegments/2
+		if gains && segment.Bytes <= newer && len(l.Segments)-i >= fewestMerged {
 			start = i
 		}
-		newer, entries, tombstones = newer+segment.Bytes, entries+segment.Entries, tombstones+segment.Tombstones
+		newer += segment.Bytes
 	}
 	if len(l.Segments) > 0 && (l.HasVoid || tombstones > entries/4) {
 		return 0

@@ -23,6 +23,8 @@ type delta struct {
 	run      run
 	writers  errgroup.Group
 	segments []*Segment
+	// spare has the memory of written runs, so that the job need not wait for fresh pages.
+	spare chan run
 
 	structure Structure
 	number    uint16
@@ -33,6 +35,7 @@ type delta struct {
 type run struct {
 	data  []byte
 	items []item
+	added int64
 }
 
 // item has the start of an entry's key, which settles most comparisons, and where the entry is.
@@ -56,6 +59,16 @@ func (l *Log) Add(node string, record *state.Record) (err error) {
 	var padded [16]byte
 	copy(padded[:], key)
 	prefix := [2]uint64{binary.BigEndian.Uint64(padded[:]), binary.BigEndian.Uint64(padded[8:])}
+	if record.New {
+		d.run.added++
+	}
+	if d.run.data == nil {
+		select {
+		case spare := <-d.spare:
+			d.run.data, d.run.items = spare.data[:0], spare.items[:0]
+		default:
+		}
+	}
 	d.run.items = append(d.run.items, item{prefix, uint32(len(d.run.data))})
 	if d.run.data = appendEntry(d.run.data, key, record.Value); len(d.run.data) < runBytes {
 		return nil
@@ -75,6 +88,11 @@ func (l *Log) writeRun() error {
 	d.run, d.segments = run{}, append(d.segments, segment)
 	d.writers.Go(func() (err error) {
 		*segment, err = writeSegment(l.fsys, l.dir, name, full.inOrder)
+		segment.New = full.added
+		select {
+		case d.spare <- full:
+		default:
+		}
 		return err
 	})
 	return nil

@@ -76,6 +76,7 @@ type Log struct {
 // Open goes on from the contents of a durable manifest.
 func Open(ctx context.Context, dir string, contents Contents) *Log {
 	l := &Log{Contents: contents.Clone(), fsys: disk.From(ctx), dir: dir}
+	l.delta.spare = make(chan run, 1)
 	l.ctx, l.cancel = context.WithCancel(ctx)
 	return l
 }

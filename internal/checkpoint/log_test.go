@@ -106,3 +106,21 @@ func TestANewerVersionIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestLargeSegmentsAreMergedOnlyOnceMuchIsOverridden(t *testing.T) {
+	var log Log
+	grow := func(n int, added int64) {
+		for range n {
+			log.Segments = append(log.Segments, Segment{Bytes: runBytes, Entries: 100, New: added})
+		}
+	}
+	if grow(60, 100); log.mergeFrom() != -1 {
+		t.Errorf("segments of new entries are merged from %d", log.mergeFrom())
+	}
+	if grow(8, 0); log.mergeFrom() < 52 {
+		t.Errorf("eight overriding segments are merged from %d", log.mergeFrom())
+	}
+	if grow(60, 0); log.mergeFrom() != 0 {
+		t.Errorf("a log that is half overridden is merged from %d", log.mergeFrom())
+	}
+}

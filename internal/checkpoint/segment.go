@@ -47,6 +47,8 @@ type Segment struct {
 	Checksum   uint32 `json:"checksum"`
 	Entries    int64  `json:"entries"`
 	Tombstones int64  `json:"tombstones,omitempty"`
+	// New counts, roughly, the entries that override none in an older segment.
+	New int64 `json:"new,omitempty"`
 }
 
 func checksum(crc uint32, data []byte) uint32 {

@@ -25,6 +25,8 @@ type Record struct {
 	Subkey []byte
 	// Value is empty for a tombstone.
 	Value []byte
+	// New, from Changes, says that no earlier checkpoint holds the entry.
+	New bool
 }
 
 const (
@@ -48,6 +50,7 @@ func (s *Store) Changes(yield func(*Record) error) error {
 			if *header &^= changed; *header&live == 0 {
 				return nil
 			}
+			record.New = *header&persisted == 0
 			*header |= persisted
 			r.read(slot, &record)
 			return yield(&record)

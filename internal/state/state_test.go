@@ -144,7 +144,7 @@ func (s stored) take(t *testing.T, store *Store) (changes int) {
 	err := store.Changes(func(r *Record) error {
 		changes++
 		id := fmt.Sprintf("%s\x00%s\x00%s", r.Structure, r.Key, r.Subkey)
-		if s[id] = (Record{r.Structure, r.Group, bytes.Clone(r.Key), bytes.Clone(r.Subkey), bytes.Clone(r.Value)}); len(r.Value) == 0 {
+		if s[id] = (Record{r.Structure, r.Group, bytes.Clone(r.Key), bytes.Clone(r.Subkey), bytes.Clone(r.Value), false}); len(r.Value) == 0 {
 			delete(s, id)
 		}
 		return nil

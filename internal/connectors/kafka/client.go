@@ -44,7 +44,7 @@ var (
 	idempotence = option.Bool("properties.enable.idempotence").Default("true").Doc("Whether a retry is kept from repeating records.")
 	compression = option.Enum("properties.compression.type", "none", "gzip", "snappy", "lz4", "zstd").Default("none").
 			Doc("How written records are compressed.")
-	linger       = option.Int("properties.linger.ms", 0, 60_000).Default("0").Doc("How long a record may wait for others.")
+	linger       = option.Int("properties.linger.ms", 0, 60_000).Default("1").Doc("How long a record may wait for others.")
 	requestBytes = option.Int("properties.max.request.size", 1024, 64<<20).Default("1048576").
 			Doc("The limit on a batch of written records. A larger row is a bad record.")
 	deliveryTimeout = option.Int("properties.delivery.timeout.ms", 1, math.MaxInt32).Default("30000").
