@@ -100,7 +100,8 @@ func (p *partition) feed(input int, b *vector.Batch, keys *state.Keys) error {
 	}
 	var rows vector.Batch
 	var rowKeys state.Keys
-	for start, end := 0, 0; start < b.Len; start = end {
+	var end int
+	for start := 0; start < b.Len; start = end {
 		memory.Trim()
 		end = operator.BatchEnd(b.Kinds, min(start+spilledBatchRows, b.Len))
 		rows.View(b, start, end)

@@ -121,7 +121,8 @@ func differ(columns []*vector.Vector, i, j int) bool {
 }
 
 func (g *running) emitChanges(b *vector.Batch) error {
-	for start, end := 0, 0; start < len(g.kinds); start = end {
+	var end int
+	for start := 0; start < len(g.kinds); start = end {
 		end = operator.BatchEnd(g.kinds, min(start+g.ctx.BatchRows, len(g.kinds)))
 		for c, key := range g.keys {
 			g.out.Columns[c].Gather(b.Columns[key], g.keyRows[start:end])
