@@ -18,5 +18,5 @@ generate:
 # Runs the tests that need real servers, which it installs and starts on loopback.
 integration:
 	scripts/servers start
-	go test -tags integration -count=1 ./internal/connectors/... && \
-	go test -tags integration -count=1 -run Integration ./...; status=$$?; scripts/servers stop; exit $$status
+	go test -tags integration -count=1 ./internal/connectors/... ./internal/crashtest && \
+	go test -tags integration -count=1 -run Integration ./internal/sqltest; status=$$?; scripts/servers stop; exit $$status
